@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS compute/include/knead/compute.h version_line REGEX "#define KN_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(knead VERSION ${version} LANGUAGES C)
+
+option(KNEAD_COMPUTE_ONLY "Build knead::compute alone" OFF)
+option(KNEAD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(KNEAD_WERROR "Treat compiler warnings as errors" OFF)
+set(KNEAD_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "The build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/embed.cmake)
+include(cmake/glad.cmake)
+include(cmake/warnings.cmake)
+
+add_subdirectory(compute)
+if(NOT KNEAD_COMPUTE_ONLY)
+  add_subdirectory(engine)
+  add_subdirectory(demos)
+  if(KNEAD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()

@@ -1,0 +1,2 @@
+add_subdirectory(embed)
+add_subdirectory(player)
