@@ -1,0 +1,50 @@
+/* The context owns everything. Each concern keeps its state in a struct of its own header. */
+#ifndef KN_CONTEXT_H
+#define KN_CONTEXT_H
+
+#include "base/heap.h"
+#include "base/problem.h"
+#include "context/pool.h"
+#include "device/device.h"
+#include "launch/frame.h"
+#include "launch/timing.h"
+#include "program/builder.h"
+#include "share/share.h"
+
+typedef struct kn_attachment {
+    const void *key;
+    void *data;
+    void (*release)(kn_context *kn, void *data);
+} kn_attachment;
+
+struct kn_context {
+    kn_desc desc; /* with its defaults filled in, and its strings in `arena` */
+    kn_heap heap;
+    kn_arena arena; /* for what lasts as long as the context */
+
+    kn_device device;
+    cl_context cl;
+    cl_command_queue queue;
+
+    kn_sharing sharing;
+    kn_frame frame;
+    kn_stopwatch stopwatch;
+    kn_builder builder;
+
+    uint64_t serial;
+    kn_pool buffers, images, programs, kernels;
+    KN_ARRAY(kn_attachment) attachments;
+
+    kn_context_info counters;
+    kn_problem last_error;
+    char last_logged[KN_MESSAGE_SIZE];
+};
+
+/* Reports a problem as "SUBJECT: TEXT", and returns its status. */
+kn_status kn_report(kn_context *kn, const char *subject, const kn_problem *problem);
+kn_status kn_fail_memory(kn_context *kn);
+
+/* KN_ERROR_USAGE, naming `what`, if the context or the pointer is null. */
+kn_status kn_require(kn_context *kn, const void *pointer, const char *what);
+
+#endif

@@ -1,0 +1,38 @@
+#ifndef KN_DEVICE_H
+#define KN_DEVICE_H
+
+#include "base/heap.h"
+#include "base/problem.h"
+
+#include <CL/cl.h>
+
+enum { KN_UUID_SIZE = 16 };
+
+typedef struct kn_device {
+    cl_platform_id platform;
+    cl_device_id id;
+    kn_device_info info;
+    char platform_version[128];
+    const char *extensions;
+    uint8_t uuid[KN_UUID_SIZE];
+    bool has_uuid;
+    bool is_nvidia;
+    size_t max_group[3];
+    size_t sub_buffer_alignment;
+} kn_device;
+
+typedef KN_ARRAY(kn_device) kn_devices;
+
+/* Every device of every platform. The array and its strings are in the arena. */
+kn_devices kn_find_devices(kn_arena *arena);
+bool kn_device_has(const kn_device *device, const char *extension);
+
+/* Sets kn->device. The GL context, if any, is loaded already. */
+kn_status kn_choose_device(kn_context *kn, kn_problem *problem);
+
+/* Sets kn->cl and kn->queue. `properties` may be NULL. */
+kn_status kn_open_queue(kn_context *kn, const cl_context_properties *properties,
+                        kn_problem *problem);
+void kn_close_queue(kn_context *kn);
+
+#endif

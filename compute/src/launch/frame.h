@@ -1,0 +1,112 @@
+/* Recording. Every piece of work becomes a command in a batch, which is submitted at kn_end, or
+ * at once outside a pair. Destroying an object submits the batch first, so commands can point at
+ * objects without counting references. */
+#ifndef KN_FRAME_H
+#define KN_FRAME_H
+
+#include "base/heap.h"
+#include "memory/object.h"
+
+enum { KN_STAGING_PARTS = 4, KN_LARGEST_STAGED_WRITE = 1024 * 1024 };
+
+typedef enum kn_command_kind {
+    KN_COMMAND_LAUNCH,
+    KN_COMMAND_READ,
+    KN_COMMAND_WRITE,
+    KN_COMMAND_COPY,
+    KN_COMMAND_FILL,
+    KN_COMMAND_NATIVE
+} kn_command_kind;
+
+/* One argument of a recorded launch. */
+typedef struct kn_argument {
+    kn_object *object; /* a buffer or image */
+    const void *bytes; /* a value */
+    size_t size;       /* of the value or of local memory */
+} kn_argument;
+
+typedef struct kn_launch_command {
+    struct kn_kernel_object *kernel;
+    const struct kn_entry *entry;
+    kn_launch shape; /* with `dimensions` set, and sizes of 1 beyond them */
+    size_t group[3];
+    kn_argument *arguments;
+} kn_launch_command;
+
+/* A buffer's range is origin[0] and region[0]. */
+typedef struct kn_transfer_command {
+    kn_object *object, *source;
+    size_t origin[3], source_origin[3], region[3];
+    void *data;
+    size_t data_size;
+    enum { KN_DATA_WAIT, KN_DATA_LENT, KN_DATA_COPIED } data_rule;
+} kn_transfer_command;
+
+typedef struct kn_native_command {
+    int32_t (*run)(void *user, const kn_native_handles *handles);
+    void *user;
+    const char *label;
+    kn_object **objects; /* the buffers, then the images */
+    void **mems;
+    size_t buffer_count, object_count;
+} kn_native_command;
+
+typedef struct kn_command {
+    struct kn_command *next;
+    kn_command_kind kind;
+    uint64_t ticket;
+    union {
+        kn_launch_command launch;
+        kn_transfer_command transfer;
+        kn_native_command native;
+    };
+} kn_command;
+
+/* The first and last of the OpenCL commands that one of ours became. */
+typedef struct kn_events {
+    cl_event first, last;
+} kn_events;
+
+typedef struct kn_frame {
+    bool open;
+    kn_problem first_failure;
+
+    uint64_t batch;
+    kn_arena arena; /* the batch's commands and their data */
+    kn_command *first, *last;
+    size_t launch_count;
+
+    /* Copied data waits here until the device has read it. */
+    unsigned char *staging;
+    size_t staging_part, staging_used;
+    cl_event staging_done[KN_STAGING_PARTS];
+} kn_frame;
+
+/* Recording a command: kn_check_usable for each object, kn_new_command, kn_use for each object,
+ * then kn_record. All report their failures. */
+kn_status kn_check_usable(kn_context *kn, const kn_object *object);
+kn_command *kn_new_command(kn_context *kn, kn_command_kind kind);
+kn_status kn_use(kn_context *kn, kn_object *object, bool writes);
+kn_status kn_record(kn_context *kn, kn_command *command, kn_ticket *ticket);
+
+kn_status kn_submit(kn_context *kn);
+
+/* Puts a command on the queue. `events` may be NULL; if not, the caller releases them. */
+kn_status kn_enqueue(kn_context *kn, const kn_command *command, kn_events *events,
+                     kn_problem *problem);
+kn_status kn_enqueue_launch(kn_context *kn, const kn_launch_command *launch, kn_events *events,
+                            kn_problem *problem);
+kn_status kn_enqueue_checked(kn_context *kn, const kn_launch_command *launch, kn_events *events,
+                             kn_problem *problem);
+kn_status kn_enqueue_transfer(kn_context *kn, const kn_command *command, kn_events *events,
+                              kn_problem *problem);
+kn_status kn_enqueue_native(kn_context *kn, const kn_native_command *native, kn_events *events,
+                            kn_problem *problem);
+
+/* Where the next OpenCL command should put its event: NULL if none is wanted. */
+cl_event *kn_next_event(kn_events *events);
+void kn_release_events(kn_events *events);
+
+void kn_close_frame(kn_context *kn);
+
+#endif

@@ -1,0 +1,51 @@
+/* Commands in flight that someone will ask about: for a ticket, a kernel's timing or the trace. */
+#ifndef KN_TIMING_H
+#define KN_TIMING_H
+
+#include "launch/frame.h"
+
+enum { KN_KEPT_TICKETS = 256, KN_KEPT_SAMPLES = 64 };
+
+typedef struct kn_samples {
+    double ms[KN_KEPT_SAMPLES];
+    uint64_t count;
+} kn_samples;
+
+typedef struct kn_flight {
+    kn_events events;
+    kn_status status;
+    uint64_t ticket;
+    uint64_t kernel; /* an id, as the kernel may be gone when the answer comes */
+    uint64_t code;   /* which of that kernel's versions ran */
+    uint64_t queued; /* on kn_now's clock */
+    char name[64];
+} kn_flight;
+
+typedef struct kn_stopwatch {
+    KN_ARRAY(kn_flight) flights; /* oldest first */
+    size_t cursor;               /* the launch of the next batch at which timing starts */
+    uint64_t first_ticket, next_ticket, next_unfinished_ticket;
+    struct {
+        kn_status status;
+        double ms;
+    } results[KN_KEPT_TICKETS];
+} kn_stopwatch;
+
+/* Whether to time the batch's launch with this index; then kn_advance_timing once a batch. */
+bool kn_should_time(const kn_context *kn, size_t launch);
+void kn_advance_timing(kn_context *kn);
+
+/* Takes over the events. */
+void kn_track_command(kn_context *kn, const kn_command *command, kn_events events, kn_status status,
+                      uint64_t queued);
+
+/* Collects what has finished, without waiting. */
+void kn_gather_timings(kn_context *kn);
+void kn_close_stopwatch(kn_context *kn);
+
+double kn_elapsed_ms(const kn_events *events);
+kn_timing kn_summarize(const kn_samples *samples);
+kn_change kn_compare_timings(kn_timing before, kn_timing after);
+void kn_trace(kn_context *kn, const char *name, kn_track track, uint64_t start, uint64_t end);
+
+#endif

@@ -1,0 +1,23 @@
+/* Work on a shared object's GL side. All of it leaves the game's GL state as it was. */
+#ifndef KN_GL_OBJECT_H
+#define KN_GL_OBJECT_H
+
+#include "share/share.h"
+
+/* Reads a wrapped object's size and format from GL. */
+kn_status kn_gl_measure(kn_context *kn, kn_object *object, kn_problem *problem);
+
+/* Ordinary storage for an owned buffer or image. */
+kn_status kn_gl_create(kn_context *kn, kn_object *object, kn_problem *problem);
+void kn_gl_delete(kn_context *kn, kn_object *object);
+
+/* Copy the whole object, tightly packed, to or from host memory; or, if `buffer` is not 0, to or
+ * from that GL buffer, with the pointer as an offset into it. */
+void kn_gl_download(kn_context *kn, const kn_object *object, GLuint buffer, void *to);
+void kn_gl_upload(kn_context *kn, const kn_object *object, GLuint buffer, const void *from);
+
+/* These bind, and return the name that was bound before, to bind again afterwards. */
+GLuint kn_gl_bind_buffer(const GladGLContext *gl, GLenum target, GLuint buffer);
+GLuint kn_gl_bind_image(const GladGLContext *gl, GLenum target, GLuint name);
+
+#endif
