@@ -107,6 +107,7 @@ typedef struct kn_material {
     float color[4];
     const uint8_t *texture; /* RGBA, bottom row first, or NULL */
     uint32_t texture_width, texture_height;
+    float alpha_cutoff; /* texels with less alpha are holes */
 } kn_material;
 
 /* A run of triangles with one material. */
@@ -133,7 +134,7 @@ typedef struct kn_model {
 } kn_model;
 
 /* `name` is "cube", "sphere" or "grid:N", each from -1 to 1, or an OBJ, glTF, GLB, FBX, PLY or STL
- * file. Fails if it is missing, empty or damaged. It needs no engine; any thread may call it. */
+ * file. Fails if it is missing, empty or damaged. It needs no engine. */
 KN_API kn_model *kn_load_model(const char *name, kn_error *error);
 KN_API void kn_free_model(kn_model *model);
 
@@ -151,7 +152,7 @@ KN_API void kn_free_materials(kn_engine *engine, kn_materials *materials);
 /* Floats in a GL buffer. A gl_buffer of 0 leaves the attribute out. */
 typedef struct kn_attribute {
     uint32_t gl_buffer;
-    uint32_t lanes; /* floats a vertex, 1 to 4; the fourth of a position or normal is ignored */
+    uint32_t lanes; /* floats a vertex, 1 to 4; a fourth is not drawn */
     size_t offset;
     size_t stride; /* 0: packed */
 } kn_attribute;
@@ -172,15 +173,16 @@ typedef struct kn_geometry {
 /* Starts a frame on the background. `camera` may be NULL if only images are drawn. */
 KN_API void kn_begin_drawing(kn_engine *engine, const kn_camera *camera);
 
-/* Draws lit triangles, or glowing points if there are no indices. */
+/* Draws lit triangles, or glowing points if there are no indices. Points are hidden by the
+ * triangles drawn before them. */
 KN_API void kn_draw_sized(kn_engine *engine, const kn_geometry *geometry, size_t geometry_size);
 static inline void kn_draw(kn_engine *engine, const kn_geometry *geometry)
 {
     kn_draw_sized(engine, geometry, sizeof *geometry);
 }
 
-/* Stretches a 2D texture over the frame, its first row at the bottom, so that kn_input's mouse is
- * a place in it. One channel shows as grey; alpha is ignored. */
+/* Stretches a 2D texture over the background, its first row at the bottom, so that kn_input's mouse
+ * is a place in it. One channel shows as grey; alpha is ignored. */
 KN_API void kn_draw_image(kn_engine *engine, uint32_t gl_texture);
 
 /* Finishes the picture, and leaves its framebuffer bound for an overlay. */

@@ -1,0 +1,73 @@
+#include "files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void drop_byte_order_mark(kn_bytes *bytes)
+{
+    if (strncmp(bytes->data, "\xEF\xBB\xBF", 3) != 0) return;
+    bytes->size -= 3;
+    memmove(bytes->data, bytes->data + 3, bytes->size + 1);
+}
+
+bool kn_read_whole_file(const char *path, bool binary, kn_bytes *bytes, kn_error *error)
+{
+    *bytes = (kn_bytes){0};
+    struct stat facts;
+    if (stat(path, &facts) != 0) return kn_set_error(error, "%s: %s", path, strerror(errno));
+    if (!S_ISREG(facts.st_mode)) return kn_set_error(error, "%s: it is not a file", path);
+    FILE *file = fopen(path, "rb");
+    if (!file) return kn_set_error(error, "%s: %s", path, strerror(errno));
+
+    char *data = calloc((size_t)facts.st_size + 1 + KN_FILE_SLACK, 1);
+    const size_t size = data ? fread(data, 1, (size_t)facts.st_size, file) : 0;
+    const bool failed = !data || ferror(file);
+    if (failed) kn_set_error(error, "%s: %s", path, strerror(errno));
+    fclose(file);
+    if (failed) {
+        free(data);
+        return false;
+    }
+    *bytes = (kn_bytes){data, size};
+    if (!binary) drop_byte_order_mark(bytes);
+    return true;
+}
+
+bool kn_write_whole_file(const char *path, bool (*write)(FILE *file, const void *user),
+                         const void *user, kn_error *error)
+{
+    char partial[KN_PATH_SIZE + 32];
+    snprintf(partial, sizeof partial, "%s.%ld.part", path, (long)getpid());
+    FILE *file = fopen(partial, "wb");
+    if (!file) return kn_set_error(error, "cannot write %s: %s", path, strerror(errno));
+
+    const bool written = write(file, user) && !ferror(file);
+    if (fclose(file) == 0 && written && rename(partial, path) == 0) return true;
+    kn_set_error(error, "cannot write %s: %s", path, strerror(errno));
+    remove(partial);
+    return false;
+}
+
+bool kn_has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+void kn_flip_rows(uint8_t *pixels, size_t row_size, size_t rows)
+{
+    uint8_t held[1024];
+    for (size_t row = 0; row < rows / 2; row++) {
+        uint8_t *top = pixels + row * row_size, *bottom = pixels + (rows - 1 - row) * row_size;
+        for (size_t done = 0; done < row_size; done += sizeof held) {
+            const size_t size = row_size - done < sizeof held ? row_size - done : sizeof held;
+            memcpy(held, top + done, size);
+            memcpy(top + done, bottom + done, size);
+            memcpy(bottom + done, held, size);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+/* Runs Assimp on files that Knead has read, checked and mended. */
+#include "model.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct model_file {
+    const char *path;
+    kn_bytes bytes;
+} model_file;
+
+typedef struct stream {
+    struct aiFile calls;
+    kn_bytes bytes;
+    bool owns_bytes;
+    size_t at;
+} stream;
+
+static size_t read_stream(struct aiFile *file, char *to, size_t size, size_t count)
+{
+    stream *from = (stream *)file;
+    const size_t left = size ? (from->bytes.size - from->at) / size : 0;
+    if (count > left) count = left;
+    if (count) memcpy(to, from->bytes.data + from->at, size * count);
+    from->at += size * count;
+    return count;
+}
+
+static size_t tell_stream(struct aiFile *file)
+{
+    return ((stream *)file)->at;
+}
+
+static size_t measure_stream(struct aiFile *file)
+{
+    return ((stream *)file)->bytes.size;
+}
+
+static enum aiReturn seek_stream(struct aiFile *file, size_t offset, enum aiOrigin origin)
+{
+    stream *in = (stream *)file;
+    const size_t from = origin == aiOrigin_SET   ? 0
+                        : origin == aiOrigin_CUR ? in->at
+                                                 : in->bytes.size;
+    if (from + offset > in->bytes.size) return aiReturn_FAILURE;
+    in->at = from + offset;
+    return aiReturn_SUCCESS;
+}
+
+static struct aiFile *open_stream(struct aiFileIO *io, const char *path, const char *mode)
+{
+    (void)mode;
+    const model_file *model = (const model_file *)(void *)io->UserData;
+    stream *opened = calloc(1, sizeof *opened);
+    if (!opened) return NULL;
+    opened->calls = (struct aiFile){.ReadProc = read_stream,
+                                    .TellProc = tell_stream,
+                                    .FileSizeProc = measure_stream,
+                                    .SeekProc = seek_stream};
+    opened->bytes = model->bytes;
+    opened->owns_bytes = strcmp(path, model->path) != 0;
+    if (opened->owns_bytes && !kn_read_whole_file(path, true, &opened->bytes, NULL)) {
+        free(opened);
+        return NULL;
+    }
+    return &opened->calls;
+}
+
+static void close_stream(struct aiFileIO *io, struct aiFile *file)
+{
+    (void)io;
+    stream *opened = (stream *)file;
+    if (opened->owns_bytes) free(opened->bytes.data);
+    free(opened);
+}
+
+static const struct aiScene *import(model_file *model, bool has_faces, kn_error *error)
+{
+    /* Validation keeps bad indices from the later steps, but refuses a mesh without faces.
+     * GlobalScale turns an FBX file's units into metres. */
+    const unsigned steps =
+        aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GlobalScale;
+    struct aiFileIO io = {open_stream, close_stream, (char *)model};
+    const struct aiScene *scene = aiImportFileEx(model->path, has_faces ? steps : 0, &io);
+    if (scene && scene->mRootNode) return scene;
+    kn_set_error(error, "%s: the model is damaged or incomplete: %s", model->path,
+                 scene ? "it has no scene" : aiGetErrorString());
+    aiReleaseImport(scene);
+    return NULL;
+}
+
+const struct aiScene *kn_read_scene_file(const char *path, const kn_model_format *format,
+                                         kn_error *error)
+{
+    model_file model = {.path = path};
+    if (!kn_read_whole_file(path, false, &model.bytes, error)) return NULL;
+    const struct aiScene *scene = NULL;
+    bool has_faces = true;
+    if (!model.bytes.size)
+        kn_set_error(error, "%s: the file is empty", path);
+    else if (!format->check || format->check(path, &model.bytes, &has_faces, error))
+        scene = import(&model, has_faces, error);
+    free(model.bytes.data);
+    return scene;
+}

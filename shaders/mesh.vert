@@ -1,0 +1,26 @@
+#version 330 core
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec2 uv;
+layout(location = 3) in vec3 color;
+
+uniform mat4 view;
+uniform mat4 projection;
+uniform vec4 base_color;
+
+// In the camera's space.
+out vec3 surface_position;
+out vec3 surface_normal;
+out vec2 surface_uv;
+out vec3 surface_color; // linear
+
+void main()
+{
+    vec4 seen = view * vec4(position, 1.0);
+    surface_position = seen.xyz;
+    surface_normal = mat3(view) * normal;
+    surface_uv = uv;
+    surface_color = pow(max(color * base_color.rgb, 0.0), vec3(2.2));
+    gl_Position = projection * seen;
+}
