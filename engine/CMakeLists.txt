@@ -27,6 +27,7 @@ add_library(knead_engine STATIC
   src/platform/window.c
   src/render/draw.c
   src/render/materials.c
+  src/render/shader_log.c
   src/render/shaders.c
   src/render/targets.c
   $<TARGET_OBJECTS:knead_engine_glad>)

@@ -1,0 +1,17 @@
+add_library(knead_engine_fixture STATIC fixture.c)
+target_link_libraries(knead_engine_fixture PUBLIC knead::engine knead::test_support)
+target_compile_definitions(knead_engine_fixture PUBLIC KNEAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+knead_warnings(knead_engine_fixture)
+
+function(knead_engine_test name)
+  knead_test_program(test_engine_${name} test_${name}.c)
+  target_link_libraries(test_engine_${name} PRIVATE knead_engine_fixture)
+  knead_add_test(engine.${name} COMMAND test_engine_${name} LABELS engine ${ARGN})
+endfunction()
+
+foreach(name models real_models bad_models camera render export shaders)
+  knead_engine_test(${name})
+endforeach()
+target_link_libraries(test_engine_render PRIVATE PkgConfig::knead_engine_packages)
+target_link_libraries(test_engine_models PRIVATE PkgConfig::knead_engine_packages)
+target_include_directories(test_engine_shaders PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)

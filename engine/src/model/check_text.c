@@ -9,16 +9,16 @@ static bool starts_with_word(const char *line, const char *word)
     return strncmp(line, word, length) == 0 && strchr(" \t\r\n", line[length]);
 }
 
-/* How many words follow the first; a line that ends in a backslash has any number. */
+/* How many numbers follow the first word; a line that ends in a backslash has any number. */
 static size_t count_values(const char *line)
 {
-    size_t words = 0;
+    size_t count = 0;
     for (line += strspn(line, " \t"); !strchr("#\r\n", *line); line += strspn(line, " \t")) {
+        count += strchr("0123456789+-.", *line) != NULL;
         line += strcspn(line, " \t\r\n");
         if (line[-1] == '\\') return SIZE_MAX;
-        words++;
     }
-    return words - 1;
+    return count;
 }
 
 static char *next_line(char *line)

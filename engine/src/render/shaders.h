@@ -40,7 +40,4 @@ void kn_reload_shaders(const GladGLContext *gl, kn_shaders *shaders);
 const char *kn_first_shader_error(const kn_shaders *shaders);
 void kn_free_shaders(kn_shaders *shaders);
 
-/* Finds the first error in a driver's log, and words it as FILE:LINE:COL: error: TEXT. */
-void kn_word_shader_error(const char *path, const char *log, kn_error *error);
-
 #endif
