@@ -68,7 +68,8 @@ static void the_cube_and_sphere_are_closed_and_face_outward(void **state)
         const float *t = &sphere->tangents[4 * i], *n = &sphere->normals[3 * i];
         assert_near(t[0] * n[0] + t[1] * n[1] + t[2] * n[2], 0, 1e-5);
         assert_near(t[0] * t[0] + t[1] * t[1] + t[2] * t[2], 1, 1e-5);
-        assert_near(t[3], 1, 0);
+        /* Off the poles, the bitangent points up, as v grows. */
+        if (fabsf(n[1]) < 1) assert_true(t[3] * (n[2] * t[0] - n[0] * t[2]) > 0);
     }
     kn_free_model(cube);
     kn_free_model(sphere);
