@@ -32,6 +32,7 @@ typedef struct kn_engine_desc {
     const char *title;
     uint32_t width, height; /* by default 1280 by 720 */
     bool headless;          /* an EGL context, which needs no display */
+    bool hidden;            /* a window that is never shown, for its kind of GL context */
     bool no_vsync;
     uint32_t samples;       /* a pixel, for meshes; by default 4 */
     const char *shader_dir; /* files here replace the built-in shaders, and reload when saved. By
