@@ -1,6 +1,7 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(TEST_DEPS REQUIRED IMPORTED_TARGET cmocka egl glfw3 OpenCL)
+pkg_check_modules(TEST_EGL REQUIRED IMPORTED_TARGET egl)
 
 knead_glad(knead_test_glad EXTENSIONS GL_NVX_gpu_memory_info)
 
@@ -12,6 +13,7 @@ target_compile_definitions(knead_test_support PUBLIC _GNU_SOURCE CL_TARGET_OPENC
 target_link_libraries(knead_test_support PUBLIC
   knead::compute knead_test_glad PkgConfig::TEST_DEPS Threads::Threads ${CMAKE_DL_LIBS} m)
 knead_warnings(knead_test_support)
+add_dependencies(knead_test_support knead_test_layer)
 
 # knead_test_program(TARGET SOURCE...)
 # Builds a test program with the support library.
@@ -70,3 +72,5 @@ endfunction()
 
 knead_test_program(test_support test_support.c)
 knead_add_test(support COMMAND test_support)
+
+add_subdirectory(../layer ../layer)

@@ -10,12 +10,15 @@ static GLFWwindow *window;
 static EGLDisplay display;
 static EGLContext context;
 
+/* NVIDIA gives just the version that is asked for. */
+static const int versions[][2] = {{4, 5}, {3, 3}};
+
 static void open_window(void)
 {
-    if (glfwInit()) {
+    for (size_t i = 0; i < TEST_COUNT(versions) && !window && glfwInit(); i++) {
         glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-        glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-        glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, versions[i][0]);
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, versions[i][1]);
         glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
         window = glfwCreateWindow(64, 64, "Knead test", NULL, NULL);
     }
@@ -29,11 +32,14 @@ static void open_window(void)
 
 static bool open_display(EGLenum platform, void *native)
 {
-    const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
-                                 EGL_NONE};
     display = eglGetPlatformDisplay(platform, native, NULL);
     if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API)) return false;
-    context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+    context = EGL_NO_CONTEXT;
+    for (size_t i = 0; i < TEST_COUNT(versions) && !context; i++) {
+        const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, versions[i][0],
+                                     EGL_CONTEXT_MINOR_VERSION, versions[i][1], EGL_NONE};
+        context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+    }
     return context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
 }
 
