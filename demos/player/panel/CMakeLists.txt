@@ -1,0 +1,13 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(knead_panel_packages REQUIRED IMPORTED_TARGET imgui glfw3)
+find_file(KNEAD_PANEL_FONT DejaVuSans.ttf PATHS /usr/share/fonts
+  PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF
+  DOC "The panel's font; without it, Dear ImGui's own")
+
+add_library(knead_panel STATIC inspect.c panel.cpp programs.c)
+knead_warnings(knead_panel)
+target_compile_features(knead_panel PRIVATE cxx_std_17)
+target_compile_definitions(knead_panel PRIVATE PANEL_FONT="${KNEAD_PANEL_FONT}")
+target_include_directories(knead_panel PUBLIC .)
+target_link_libraries(knead_panel
+  PUBLIC knead::engine PRIVATE PkgConfig::knead_panel_packages ${CMAKE_DL_LIBS} m)
