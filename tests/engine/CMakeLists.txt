@@ -1,17 +1,30 @@
-add_library(knead_engine_fixture STATIC fixture.c)
-target_link_libraries(knead_engine_fixture PUBLIC knead::engine knead::test_support)
+find_package(X11 REQUIRED)
+
+add_library(knead_engine_fixture STATIC display.c fixture.c)
+target_link_libraries(knead_engine_fixture PUBLIC knead::engine knead::test_support PRIVATE X11::X11)
 target_compile_definitions(knead_engine_fixture PUBLIC KNEAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 knead_warnings(knead_engine_fixture)
 
+# knead_engine_test(NAME [ARG...] [knead_add_test's options])
 function(knead_engine_test name)
   knead_test_program(test_engine_${name} test_${name}.c)
   target_link_libraries(test_engine_${name} PRIVATE knead_engine_fixture)
-  knead_add_test(engine.${name} COMMAND test_engine_${name} LABELS engine ${ARGN})
+  knead_add_test(engine.${name} COMMAND test_engine_${name} ${ARGN} LABELS engine)
 endfunction()
 
-foreach(name models real_models bad_models camera render export shaders)
+foreach(name models real_models bad_models camera render export shaders window)
   knead_engine_test(${name})
 endforeach()
-target_link_libraries(test_engine_render PRIVATE PkgConfig::knead_engine_packages)
+knead_engine_test(normals EACH_SHARE)
+
 target_link_libraries(test_engine_models PRIVATE PkgConfig::knead_engine_packages)
+target_link_libraries(test_engine_render PRIVATE PkgConfig::knead_engine_packages)
 target_include_directories(test_engine_shaders PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
+
+if(TARGET knead_panel)
+knead_engine_test(panel)
+knead_engine_test(live_edit $<TARGET_FILE:knead>)
+target_link_libraries(test_engine_panel PRIVATE knead_panel)
+# There may be one display, with one mouse.
+set_tests_properties(engine.window engine.live_edit PROPERTIES RESOURCE_LOCK display)
+endif()

@@ -1,0 +1,181 @@
+/* A person's loop in the player's window: drag a slider, save, edit the file, break it, mend it. */
+#include "display.h"
+
+#include <signal.h>
+
+#define SCENE(level, color)                                                                        \
+    "// @image 16x16 rgba8\n"                                                                      \
+    "kernel void paint(write_only image2d_t image,\n"                                              \
+    "                  float level) // @param " level " [0, 1] is how bright\n"                    \
+    "{\n"                                                                                          \
+    "    write_imagef(image, (int2)(get_global_id(0), get_global_id(1)), (float4)(" color          \
+    ", 1));\n"                                                                                     \
+    "}\n"
+
+/* The panel's colours: a slider's knob, and the box around errors. */
+enum { KNOB = 0xc9772f, ERROR_BOX = 0x3a1418 };
+
+static const char *player, *path;
+static test_process process;
+static long window;
+static capture shot;
+
+typedef struct place {
+    int x, y;
+} place;
+
+/* The middle of the topmost solid square of that colour; x is 0 if there is none. */
+static place find_patch(uint32_t color)
+{
+    enum { SIDE = 5 };
+    for (int y = 0; y + SIDE < shot.height; y++)
+        for (int x = 0; x + SIDE < shot.width; x++) {
+            int i = 0;
+            while (i < SIDE * SIDE &&
+                   shot.pixels[(y + i / SIDE) * shot.width + x + i % SIDE] == color)
+                i++;
+            if (i == SIDE * SIDE) return (place){x + SIDE / 2, y + SIDE / 2};
+        }
+    return (place){0, 0};
+}
+
+typedef struct view {
+    uint32_t color; /* of the scene, at the top right */
+    bool panel, error;
+} view;
+
+static view look(void)
+{
+    display_capture(window, &shot);
+    return (view){shot.pixels[21 * shot.width - 20], find_patch(KNOB).x != 0,
+                  find_patch(ERROR_BOX).x != 0};
+}
+
+static bool shows(void *user)
+{
+    const view now = look(), *wanted = user;
+    return now.color == wanted->color && now.panel == wanted->panel && now.error == wanted->error;
+}
+
+static void expect(view wanted)
+{
+    if (test_wait_until(shows, &wanted)) return;
+    const view now = look();
+    fail_msg("the window shows %06x (panel %d, error %d), not %06x (%d, %d); it said: %s",
+             now.color, now.panel, now.error, wanted.color, wanted.panel, wanted.error,
+             test_read(process.err_path, NULL));
+}
+
+static bool has_text(void *user)
+{
+    const char *const *file_and_text = user;
+    char *text = test_read(file_and_text[0], NULL);
+    const bool found = text && strstr(text, file_and_text[1]);
+    free(text);
+    return found;
+}
+
+static void expect_text(const char *file, const char *text)
+{
+    if (!test_wait_until(has_text, (const char *[]){file, text}))
+        fail_msg("%s lacks '%s': %s", file, text, test_read(file, NULL));
+}
+
+static bool has_changed_from(void *color)
+{
+    return look().color != *(uint32_t *)color;
+}
+
+/* ImGui sees the mouse once a frame, so each step waits for the one before to show. */
+static void drag_the_slider_to_its_end(void)
+{
+    uint32_t color = look().color;
+    const place knob = find_patch(KNOB);
+    xdotool("mousemove --window %ld %d %d mousedown 1", window, knob.x + 50, knob.y);
+    assert_true(test_wait_until(has_changed_from, &color));
+    xdotool("mousemove --window %ld %d %d", window, shot.width - 10, knob.y);
+    expect((view){0xff0000, .panel = true});
+    xdotool("mouseup 1");
+}
+
+static void start(const char *text)
+{
+    path = test_write(test_join(test_folder(), "live scène.cl"), text);
+    process = test_start((const char *[]){player, "run", path, "--size", "640x600", NULL}, NULL);
+    window = display_find_window(process.id);
+    xdotool("windowfocus %ld", window);
+}
+
+static void quit_with_escape(void)
+{
+    xdotool("key Escape");
+    test_output output = test_finish(process);
+    process.id = 0;
+    assert_int_equal(output.code, 0);
+    test_free_output(&output);
+}
+
+static void drag_save_edit_break_and_mend(void **state)
+{
+    (void)state;
+    start(SCENE("0.2", "level, 0, 0"));
+    expect((view){0x330000, .panel = true});
+
+    drag_the_slider_to_its_end();
+    xdotool("key ctrl+s");
+    expect_text(path, SCENE("1", "level, 0, 0"));
+
+    test_write(path, SCENE("1", "0, level, 0"));
+    expect((view){0x00ff00, .panel = true});
+
+    test_write(path, SCENE("1", "0, 0, levle"));
+    expect((view){0x00ff00, .panel = true, .error = true});
+    expect_text(process.err_path, "live scène.cl:5:");
+    xdotool("key Tab");
+    expect((view){0x00ff00, .error = true});
+
+    test_write(path, SCENE("0.4", "0, 0, level"));
+    expect((view){.color = 0x000066});
+    quit_with_escape();
+}
+
+static bool shows_an_error(void *user)
+{
+    (void)user;
+    return look().error;
+}
+
+static void a_window_that_starts_on_a_broken_file_waits(void **state)
+{
+    (void)state;
+    start(SCENE("0.2", "level, 0, "));
+    assert_true(test_wait_until(shows_an_error, NULL));
+    test_write(path, SCENE("0.2", "level, 0, 0"));
+    expect((view){0x330000, .panel = true});
+    quit_with_escape();
+}
+
+static int end_player(void **state)
+{
+    (void)state;
+    if (!process.id) return 0;
+    kill(process.id, SIGKILL);
+    test_output output = test_finish(process);
+    test_free_output(&output);
+    return 0;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 2) test_die("usage: %s PATH_TO_KNEAD", argv[0]);
+    player = argv[1];
+    display_open();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(drag_save_edit_break_and_mend, end_player),
+        cmocka_unit_test_teardown(a_window_that_starts_on_a_broken_file_waits, end_player),
+    };
+    const int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    free(shot.pixels);
+    display_close();
+    return failed;
+}
