@@ -26,6 +26,7 @@ include(cmake/warnings.cmake)
 
 add_subdirectory(compute)
 if(NOT KNEAD_COMPUTE_ONLY)
+  enable_language(CXX)
   add_subdirectory(engine)
   add_subdirectory(demos)
   if(KNEAD_TESTS)

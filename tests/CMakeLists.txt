@@ -1,4 +1,9 @@
 add_subdirectory(support)
-add_subdirectory(compute)
-add_subdirectory(player)
-add_subdirectory(bench)
+
+# The support folder adds the test layer itself.
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+list(TRANSFORM suites REPLACE "/.*" "")
+list(REMOVE_ITEM suites support layer)
+foreach(suite IN LISTS suites)
+  add_subdirectory(${suite})
+endforeach()
