@@ -1,0 +1,15 @@
+# Programs that use the compute module alone.
+find_package(glfw3 REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/vector_add.c)
+  add_executable(vector_add vector_add.c)
+  target_link_libraries(vector_add PRIVATE knead::compute)
+  knead_warnings(vector_add)
+endif()
+
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+list(TRANSFORM folders REPLACE "/.*" "")
+foreach(folder IN LISTS folders)
+  add_subdirectory(${folder})
+endforeach()
