@@ -4,6 +4,7 @@
 
 #include "error.h"
 #include "files.h"
+#include "render/meshes.h"
 #include "render/shaders.h"
 #include "render/targets.h"
 
@@ -26,6 +27,7 @@ struct kn_engine {
     kn_shaders shaders;
     kn_targets targets;
     kn_drawing drawing;
+    kn_meshes meshes;
     GLuint vertex_array;
     GLuint image_sampler;
 };

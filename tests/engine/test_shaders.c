@@ -45,6 +45,7 @@ static void a_broken_shader_keeps_the_last_good_one_until_it_is_mended(void **st
     const char *folder = test_folder();
     const char *path = test_write(test_join(folder, "background.frag"), PLAIN("0.2"));
     kn_engine *engine = open_engine(folder);
+    assert_int_equal(corner(engine), 51);
     static const char *const faults[][2] = {{BROKEN, "background.frag:4:"},
                                             {"", "background.frag:1:1: error: "},
                                             {"#version 330 core\nvoid ma", "background.frag:2:"}};

@@ -8,33 +8,10 @@
 
 extern const char *const kn_engine_shaders[];
 
-enum {
-    MESH_VERT,
-    MESH_FRAG,
-    POINTS_VERT,
-    POINTS_FRAG,
-    SCREEN_VERT,
-    BACKGROUND,
-    IMAGE,
-    RESOLVE,
-    GLOW
-};
-
-static const char *const file_names[KN_SHADER_FILE_COUNT] = {
-    "mesh.vert",       "mesh.frag",  "points.vert",  "points.frag", "screen.vert",
-    "background.frag", "image.frag", "resolve.frag", "glow.frag"};
-
-/* The vertex shader, then the fragment shader. */
-static const int stages[KN_PASS_COUNT][2] = {
-    [KN_PASS_MESH] = {MESH_VERT, MESH_FRAG},          [KN_PASS_POINTS] = {POINTS_VERT, POINTS_FRAG},
-    [KN_PASS_BACKGROUND] = {SCREEN_VERT, BACKGROUND}, [KN_PASS_IMAGE] = {SCREEN_VERT, IMAGE},
-    [KN_PASS_RESOLVE] = {SCREEN_VERT, RESOLVE},       [KN_PASS_GLOW] = {SCREEN_VERT, GLOW},
-};
-
 static bool attach(const GladGLContext *gl, GLuint program, GLenum stage,
-                   const kn_shader_file *file, kn_error *error)
+                   const kn_shader_file *file, bool as_saved, kn_error *error)
 {
-    const char *text = file->saved ? file->saved : file->built_in;
+    const char *text = as_saved && file->saved ? file->saved : file->built_in;
     const GLuint shader = gl->CreateShader(stage);
     gl->ShaderSource(shader, 1, &text, NULL);
     gl->CompileShader(shader);
@@ -63,18 +40,18 @@ static bool link_program(const GladGLContext *gl, GLuint program, const char *pa
     return false;
 }
 
-/* A linker names no file, so its errors go to `edited`. */
-static bool build(const GladGLContext *gl, kn_shaders *shaders, int pass, int edited)
+static bool build(const GladGLContext *gl, kn_shader_program *program, bool as_saved,
+                  kn_error *error)
 {
-    kn_error *error = &shaders->errors[pass];
-    GLuint program = gl->CreateProgram();
-    const bool built =
-        attach(gl, program, GL_VERTEX_SHADER, &shaders->files[stages[pass][0]], error) &&
-        attach(gl, program, GL_FRAGMENT_SHADER, &shaders->files[stages[pass][1]], error) &&
-        link_program(gl, program, shaders->files[edited].path, error);
-    gl->DeleteProgram(built ? shaders->programs[pass] : program);
+    /* A linker names no file, so its errors go to the one that was edited. */
+    const kn_shader_file *edited = program->vertex->changed ? program->vertex : program->fragment;
+    const GLuint name = gl->CreateProgram();
+    const bool built = attach(gl, name, GL_VERTEX_SHADER, program->vertex, as_saved, error) &&
+                       attach(gl, name, GL_FRAGMENT_SHADER, program->fragment, as_saved, error) &&
+                       link_program(gl, name, edited->path, error);
+    gl->DeleteProgram(built ? program->name : name);
     if (!built) return false;
-    shaders->programs[pass] = program;
+    program->name = name;
     error->text[0] = '\0';
     return true;
 }
@@ -99,39 +76,64 @@ static bool refresh(kn_shader_file *file)
 
 void kn_reload_shaders(const GladGLContext *gl, kn_shaders *shaders)
 {
-    bool changed[KN_SHADER_FILE_COUNT];
-    for (int i = 0; i < KN_SHADER_FILE_COUNT; i++) changed[i] = refresh(&shaders->files[i]);
-    for (int pass = 0; pass < KN_PASS_COUNT; pass++) {
-        const int vertex = stages[pass][0], fragment = stages[pass][1];
-        if (changed[vertex] || changed[fragment])
-            build(gl, shaders, pass, changed[fragment] ? fragment : vertex);
+    for (size_t i = 0; i < shaders->file_count; i++)
+        shaders->files[i].changed = refresh(&shaders->files[i]);
+    for (size_t i = 0; i < shaders->program_count; i++) {
+        kn_shader_program *program = &shaders->programs[i];
+        if (program->vertex->changed || program->fragment->changed)
+            build(gl, program, true, &program->error);
     }
 }
 
-bool kn_create_shaders(const GladGLContext *gl, kn_shaders *shaders, const char *folder,
-                       kn_error *error)
+bool kn_create_shaders(kn_shaders *shaders, const char *folder, kn_error *error)
 {
-    for (int i = 0; i < KN_SHADER_FILE_COUNT; i++) {
+    size_t count = 1;
+    while (kn_engine_shaders[2 * count]) count++;
+    shaders->files = calloc(count, sizeof *shaders->files);
+    if (!shaders->files) return kn_set_error(error, "out of memory");
+    shaders->file_count = count;
+    for (size_t i = 0; i < count; i++) {
         kn_shader_file *file = &shaders->files[i];
-        snprintf(file->path, sizeof file->path, "%s/%s", folder, file_names[i]);
-        for (const char *const *entry = kn_engine_shaders; *entry; entry += 2)
-            if (strcmp(entry[0], file_names[i]) == 0) file->built_in = entry[1];
+        file->name = kn_engine_shaders[2 * i];
+        file->built_in = kn_engine_shaders[2 * i + 1];
+        snprintf(file->path, sizeof file->path, "%s/%s", folder, file->name);
+        refresh(file);
     }
-    for (int pass = 0; pass < KN_PASS_COUNT; pass++)
-        if (!build(gl, shaders, pass, stages[pass][1]))
-            return kn_set_error(error, "%s", shaders->errors[pass].text);
-    kn_reload_shaders(gl, shaders);
     return true;
+}
+
+static const kn_shader_file *find_file(const kn_shaders *shaders, const char *name)
+{
+    for (size_t i = 0; i < shaders->file_count; i++)
+        if (strcmp(shaders->files[i].name, name) == 0) return &shaders->files[i];
+    return NULL;
+}
+
+GLuint kn_find_program(const GladGLContext *gl, kn_shaders *shaders, const char *vertex,
+                       const char *fragment)
+{
+    const kn_shader_file *first = find_file(shaders, vertex),
+                         *second = find_file(shaders, fragment);
+    for (size_t i = 0; i < shaders->program_count; i++)
+        if (shaders->programs[i].vertex == first && shaders->programs[i].fragment == second)
+            return shaders->programs[i].name;
+    if (!first || !second || shaders->program_count == KN_MOST_PROGRAMS) return 0;
+
+    kn_shader_program *program = &shaders->programs[shaders->program_count++];
+    *program = (kn_shader_program){.vertex = first, .fragment = second};
+    if (!build(gl, program, true, &program->error)) build(gl, program, false, &(kn_error){""});
+    return program->name;
 }
 
 const char *kn_first_shader_error(const kn_shaders *shaders)
 {
-    for (int pass = 0; pass < KN_PASS_COUNT; pass++)
-        if (*shaders->errors[pass].text) return shaders->errors[pass].text;
+    for (size_t i = 0; i < shaders->program_count; i++)
+        if (*shaders->programs[i].error.text) return shaders->programs[i].error.text;
     return "";
 }
 
 void kn_free_shaders(kn_shaders *shaders)
 {
-    for (int i = 0; i < KN_SHADER_FILE_COUNT; i++) free(shaders->files[i].saved);
+    for (size_t i = 0; i < shaders->file_count; i++) free(shaders->files[i].saved);
+    free(shaders->files);
 }

@@ -1,0 +1,40 @@
+/* What every kind of drawing needs: a program, a target and attributes. */
+#ifndef KNEAD_ENGINE_PASS_H
+#define KNEAD_ENGINE_PASS_H
+
+#include "state.h"
+
+/* The shaders' attribute locations. A shader may use more, up to KN_AT_COUNT. */
+enum { KN_AT_POSITION, KN_AT_NORMAL, KN_AT_UV, KN_AT_COLOR, KN_AT_COUNT = 8 };
+
+/* A program in use. Uniforms are found by name each time, since a reload moves them. */
+typedef struct kn_pass {
+    const GladGLContext *gl;
+    GLuint program;
+} kn_pass;
+
+/* Uses the program made of two files in shaders/, and sets its `frame_size`. */
+kn_pass kn_use(kn_engine *engine, const char *vertex, const char *fragment);
+
+/* Also sets `view` and `projection`. */
+kn_pass kn_use_with_camera(kn_engine *engine, const char *vertex, const char *fragment);
+
+GLint kn_uniform(kn_pass in, const char *name);
+
+/* Also sets the viewport, the vertex array and texture unit 0. */
+void kn_bind_target(const kn_engine *engine, const kn_target *target, bool clear);
+
+/* Binds the solids' target, cleared at its first use in a frame, and turns the depth test on. */
+void kn_bind_solids(kn_engine *engine);
+
+/* Without a buffer, the first three lanes are `absent`. */
+void kn_bind_attribute(const GladGLContext *gl, GLuint location, kn_attribute attribute,
+                       float absent);
+
+/* Call it after a draw: a vertex array keeps its buffers alive after their owner deletes them. */
+void kn_forget_buffers(const GladGLContext *gl);
+
+/* Draws screen.vert's triangle. */
+void kn_cover_frame(const GladGLContext *gl);
+
+#endif
