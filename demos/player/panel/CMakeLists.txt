@@ -4,7 +4,7 @@ find_file(KNEAD_PANEL_FONT DejaVuSans.ttf PATHS /usr/share/fonts
   PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF
   DOC "The panel's font; without it, Dear ImGui's own")
 
-add_library(knead_panel STATIC inspect.c panel.cpp programs.c)
+add_library(knead_panel STATIC inspect.c panel.cpp programs.c readouts.cpp sliders.cpp style.cpp)
 knead_warnings(knead_panel)
 target_compile_features(knead_panel PRIVATE cxx_std_17)
 target_compile_definitions(knead_panel PRIVATE PANEL_FONT="${KNEAD_PANEL_FONT}")

@@ -14,11 +14,21 @@ typedef struct panel_demo {
     const char *name, *summary;
 } panel_demo;
 
+/* A number of the demo's own, for a slider. */
+typedef struct panel_setting {
+    const char *name;
+    double *value;
+    double min, max;
+    bool whole;
+} panel_setting;
+
 /* The player keeps one of these from frame to frame. Its strings may be NULL. */
 typedef struct panel_controls {
     /* What the panel shows. */
     const panel_demo *demos;
     size_t demo_count;
+    const panel_setting *settings;
+    size_t setting_count;
     const char *scene; /* the running demo's name, or its file */
     const char *error; /* over the picture, even when the panel is hidden. Programs' build errors
                           and kn_shader_error are shown without it */

@@ -1,0 +1,54 @@
+/* What the panel's C++ files share. */
+#ifndef KNEAD_PANEL_WIDGETS_H
+#define KNEAD_PANEL_WIDGETS_H
+
+#include <imgui.h>
+
+#include "inspect.h"
+#include "panel.h"
+
+struct GLFWwindow;
+
+constexpr int history_size = 120;
+
+struct panel {
+    kn_engine *engine;
+    GLFWwindow *window;
+    float scale; /* that the font was made for */
+    float frame_ms[history_size];
+    int frames, next_frame;
+    int keys[16], key_count; /* ImGui misses a key that goes down and up within one frame */
+    char notice[512];        /* how the latest save went */
+    bool notice_is_error;
+    double notice_until;
+    kn_buffer inspected;
+    panel_summary summary;
+    bool inspect_live;
+};
+
+namespace widgets
+{
+
+constexpr unsigned accent = 0xf2a35e, good = 0x7fd6a0, bad = 0xff7b72, quiet = 0x8b93a7;
+
+/* style.cpp */
+ImVec4 rgb(unsigned hex, float alpha = 1);
+float em(float count);
+void set_scale(panel *self, float scale, float density);
+void wrapped(unsigned color, const char *text);
+void fact(const char *name, const char *value);
+ImVec2 share_of_row(int count);
+bool section(const char *name, bool open = true);
+
+/* sliders.cpp */
+void draw_params(panel *self, kn_context *kn, const panel_controls *controls);
+void save(panel *self, kn_context *kn);
+
+/* readouts.cpp */
+void draw_speed(const panel *self, kn_context *kn);
+void draw_buffers(panel *self, kn_context *kn);
+void draw_device(kn_context *kn);
+
+} // namespace widgets
+
+#endif
