@@ -1,0 +1,67 @@
+/* The kernels and assets inside the player. A build tree prefers the originals, so they reload. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "catalogue.h"
+#include "demo.h"
+#include "gallery.h"
+
+/* An asset may hold zero bytes; any other file is text. */
+static size_t size_of(const char *name, const char *data)
+{
+#define ROW(name, size) {name, size},
+    static const struct {
+        const char *name;
+        size_t size;
+    } assets[] = {EACH_ASSET(ROW){NULL, 0}};
+    for (size_t i = 0; assets[i].name; i++)
+        if (strcmp(assets[i].name, name) == 0) return assets[i].size;
+    return strlen(data);
+}
+
+demo_file demo_find_file(const char *name)
+{
+    demo_file found = {0};
+    for (const char *const *file = player_files; *file; file += 2)
+        if (strcmp(file[0], name) == 0) found = (demo_file){.data = file[1]};
+    if (!found.data) return found;
+    found.size = size_of(name, found.data);
+    snprintf(found.path, sizeof found.path, "%s/%s", KNEAD_SOURCE_DIR, name);
+    if (access(found.path, R_OK) != 0) found.path[0] = '\0';
+    return found;
+}
+
+kn_program demo_load_program(const demo_start *start, const char *name, const char *const *defines)
+{
+    char relative[256];
+    snprintf(relative, sizeof relative, "kernels/demos/%s.cl", name);
+    const demo_file file = demo_find_file(relative);
+
+    const word_list *given = &start->options->defines;
+    size_t own = 0;
+    while (defines && defines[own]) own++;
+    const char **all = kn_allocate(start->kn, given->count + own + 2, sizeof *all);
+    if (!all) return (kn_program){0};
+    for (size_t i = 0; i < given->count; i++) all[i] = given->items[i];
+    for (size_t i = 0; i < own; i++) all[given->count + i] = defines[i];
+    all[given->count + own] = start->on_cpu ? "KN_CPU" : NULL;
+
+    const kn_program program = kn_load_program(
+        start->kn, &(kn_program_desc){.path = *file.path ? file.path : relative,
+                                      .source = *file.path ? NULL : file.data,
+                                      .defines = all,
+                                      .include_dirs = start->options->include_dirs.items});
+    kn_free(start->kn, (void *)all);
+    return program;
+}
+
+bool demo_fail(kn_error *error, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    vsnprintf(error->text, sizeof error->text, format, values);
+    va_end(values);
+    return false;
+}

@@ -1,0 +1,36 @@
+/* The engine and the compute contexts that a command runs on. */
+#ifndef PLAYER_HOST_H
+#define PLAYER_HOST_H
+
+#include "options.h"
+#include "trace.h"
+
+typedef struct host {
+    const options *given;
+    kn_engine *engine; /* or NULL */
+    trace trace;
+    bool hot_reload;
+} host;
+
+/* Where a context's messages go. Its hooks point here, so this must not move. */
+typedef struct listener {
+    trace *trace;
+    bool echo_errors; /* by default only the first is kept, for the command to say once */
+    bool quiet;       /* drop warnings */
+    kn_error first_error;
+} listener;
+
+/* For a command that draws nothing: the GL context that `knead run` would get, else EGL's. */
+kn_engine *open_hidden_engine(const options *given, kn_error *error);
+
+/* A failure leaves its cause in `log->first_error`. */
+kn_context *open_context(host *self, kn_share share, listener *log);
+
+/* Destroy the contexts first. Returns false if the trace could not be written. */
+bool close_host(host *self);
+
+/* From this call on, SIGINT and SIGTERM only make `interrupted` true. */
+void catch_signals(void);
+bool interrupted(void);
+
+#endif

@@ -1,0 +1,38 @@
+#include <stdlib.h>
+
+#include "commands.h"
+#include "gallery.h"
+#include "report.h"
+
+static void list_demos(void)
+{
+    const gallery *list = get_gallery();
+    for (size_t i = 0; i < list->count; i++)
+        printf("%-10s %s\n", list->entries[i].name, list->entries[i].summary);
+}
+
+static bool run_command(const options *given)
+{
+    switch (given->command) {
+    case COMMAND_GALLERY:
+    case COMMAND_RUN: return play(given);
+    case COMMAND_TUNE: return tune(given);
+    case COMMAND_CHECK: return check_files(given);
+    case COMMAND_INFO: return print_info(given);
+    case COMMAND_NEW: return write_starter(given->operands.items[0]);
+    case COMMAND_LIST: list_demos(); break;
+    case COMMAND_HELP: print_help(); break;
+    case COMMAND_VERSION: puts("knead " KN_VERSION); break;
+    }
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    static options given;
+    if (!parse_options(argc, argv, &given)) return EXIT_USAGE;
+    if (!run_command(&given)) return EXIT_FAILURE;
+    if (fflush(stdout) == 0) return EXIT_SUCCESS;
+    report("cannot write to standard output");
+    return EXIT_FAILURE;
+}

@@ -1,0 +1,346 @@
+/* knead run, and the gallery: the frame loop. */
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+#include "commands.h"
+#include "gallery.h"
+#include "instance.h"
+#include "panel/panel.h"
+#include "record.h"
+#include "report.h"
+#include "settings.h"
+#include "stats.h"
+
+static const double usual_dt = 1.0 / 60, longest_live_dt = 1.0 / 30;
+
+typedef struct player {
+    const options *given;
+    host host;
+    panel *panel; /* NULL when headless */
+    panel_demo menu[GALLERY_CAPACITY];
+    panel_setting sliders[DEMO_MOST_SETTINGS];
+    panel_controls controls;
+    recorder recorder;
+    frame_times times;
+
+    instance *demo;
+    const kn_scene_info *scene;
+
+    kn_camera camera;
+    float framed_min[3], framed_max[3];
+    kn_error failure; /* what stopped the demo, until a reset or a reload */
+    kn_error notice;  /* why the latest choice or dropped file did not open */
+    kn_error shader_error;
+    uint64_t reloads_ok, reloads_failed; /* as last reported */
+    bool fatal;
+} player;
+
+/* ---- Choosing a demo ------------------------------------------------------------------------ */
+
+static void frame_camera(player *self)
+{
+    memcpy(self->framed_min, self->scene->bounds_min, sizeof self->framed_min);
+    memcpy(self->framed_max, self->scene->bounds_max, sizeof self->framed_max);
+    self->camera = frame_instance(self->demo);
+}
+
+static void offer_settings(player *self)
+{
+    const demo_type *type = self->demo->type;
+    self->controls.settings = self->sliders;
+    self->controls.setting_count = 0;
+    for (size_t i = 0; i < count_settings(type); i++) {
+        const demo_setting *setting = &type->settings[i];
+        if (setting->fixed) continue;
+        self->sliders[self->controls.setting_count++] = (panel_setting){
+            setting->name, &self->demo->settings[i], setting->min, setting->max, setting->whole};
+    }
+}
+
+/* The running demo stays unless the new one opens. */
+static bool open_demo(player *self, const char *name, const demo_options *wanted,
+                      const double *settings, const kn_input *input)
+{
+    instance *demo = open_instance(&self->host, name, wanted, settings, input, &self->notice);
+    if (!demo) return report("%s", self->notice.text);
+    close_instance(self->demo);
+    self->demo = demo;
+    self->scene = &demo->info;
+    self->notice.text[0] = self->failure.text[0] = '\0';
+    self->reloads_ok = self->reloads_failed = 0;
+    if (*self->scene->error) report("%s", self->scene->error);
+    frame_camera(self);
+    offer_settings(self);
+
+    char title[256];
+    snprintf(title, sizeof title, "%s - Knead", demo->name);
+    kn_set_title(self->host.engine, title);
+    return true;
+}
+
+/* The command line's flags were meant for the demo that it named. */
+static void switch_demo(player *self, const char *name, const kn_input *input)
+{
+    open_demo(self, name, &(demo_options){0}, NULL, input);
+}
+
+static void reset_demo(player *self, const kn_input *input)
+{
+    instance *demo = self->demo;
+    if (demo->type->reset) {
+        demo->info.time = 0;
+        demo->type->reset(demo->state);
+        self->notice.text[0] = self->failure.text[0] = '\0';
+        return;
+    }
+    const kn_camera camera = self->camera;
+    open_demo(self, demo->name, &demo->options, demo->settings, input);
+    self->camera = camera;
+}
+
+static void open_dropped_file(player *self, const kn_input *input)
+{
+    const instance *demo = self->demo;
+    if (has_extension(input->dropped, ".cl")) {
+        switch_demo(self, input->dropped, input);
+    } else if (!kn_is_model_file(input->dropped)) {
+        demo_fail(&self->notice, "%s is neither a .cl file nor a model", input->dropped);
+        report("%s", self->notice.text);
+    } else if ((demo->type->takes & DEMO_TAKES_MESH) && self->scene->triangles > 0) {
+        demo_options wanted = demo->options;
+        wanted.mesh = input->dropped;
+        wanted.clip = NULL;
+        open_demo(self, demo->name, &wanted, demo->settings, input);
+    } else {
+        open_demo(self, FIRST_DEMO, &(demo_options){.mesh = input->dropped}, NULL, input);
+    }
+}
+
+/* ---- One frame ------------------------------------------------------------------------------ */
+
+static void report_reloads(player *self)
+{
+    kn_context *kn = self->demo->kn;
+    kn_context_info context = {0};
+    kn_get_info(kn, &context);
+    if (context.reloads_ok != self->reloads_ok) {
+        self->notice.text[0] = self->failure.text[0] = '\0';
+        report("reloaded");
+    }
+    kn_program program;
+    if (context.reloads_failed != self->reloads_failed)
+        for (size_t i = 0; (program = kn_program_at(kn, i)).id; i++)
+            report_diagnostics(kn, program);
+    self->reloads_ok = context.reloads_ok;
+    self->reloads_failed = context.reloads_failed;
+
+    const char *shader_error = kn_shader_error(self->host.engine);
+    if (strncmp(shader_error, self->shader_error.text, sizeof self->shader_error.text - 1) == 0)
+        return;
+    snprintf(self->shader_error.text, sizeof self->shader_error.text, "%s", shader_error);
+    if (*shader_error) report("%s", shader_error);
+}
+
+static void take_edits(player *self)
+{
+    if (self->demo->type->poll) self->demo->type->poll(self->demo->state);
+    report_reloads(self);
+    for (int i = 0; i < 3; i++)
+        if (self->framed_min[i] != self->scene->bounds_min[i] ||
+            self->framed_max[i] != self->scene->bounds_max[i])
+            frame_camera(self);
+}
+
+/* The buttons go to the panel, the camera or the demo: never to two of them. */
+static kn_input share_mouse(player *self, const kn_input *input)
+{
+    kn_input without_buttons = *input;
+    without_buttons.left = without_buttons.right = false;
+    if (self->controls.wants_mouse) return without_buttons;
+    const bool for_demo = self->scene->reads_mouse && !input->alt;
+    kn_orbit(&self->camera, for_demo ? &without_buttons : input);
+    return self->scene->reads_mouse && !for_demo ? without_buttons : *input;
+}
+
+static double choose_dt(const player *self)
+{
+    const panel_controls *controls = &self->controls;
+    if (self->given->dt > 0) return self->given->dt * controls->time_scale;
+    const double elapsed =
+        controls->step || !self->times.count ? usual_dt : controls->frame_ms / 1e3;
+    return fmin(fmin(elapsed, longest_live_dt) * controls->time_scale, longest_live_dt);
+}
+
+/* A window shows a failure, and waits for an edit or a reset. Otherwise it ends the run. */
+static void simulate(player *self, const kn_input *input)
+{
+    kn_context *kn = self->demo->kn;
+    const kn_input mouse = share_mouse(self, input);
+    if (*self->failure.text) return;
+    kn_begin(kn);
+    record_instance(self->demo,
+                    &(kn_scene_step){.dt = choose_dt(self),
+                                     .paused = self->controls.paused && !self->controls.step,
+                                     .input = &mouse,
+                                     .camera = &self->camera});
+    const kn_status status = kn_end(kn);
+    if (status == KN_OK) return;
+    snprintf(self->failure.text, sizeof self->failure.text, "%s", kn_last_error(kn));
+    report("%s", kn_last_error(kn));
+    self->fatal = !self->panel || self->given->frames || status == KN_ERROR_DEVICE_LOST;
+}
+
+static void draw(player *self)
+{
+    kn_begin_drawing(self->host.engine, &self->camera);
+    draw_instance(self->demo, self->controls.wireframe);
+    kn_end_drawing(self->host.engine);
+}
+
+static void draw_panel(player *self, const kn_input *input)
+{
+    panel_controls *controls = &self->controls;
+    controls->scene = self->demo->name;
+    controls->error = *self->notice.text    ? self->notice.text
+                      : *self->failure.text ? self->failure.text
+                      : *self->scene->error ? self->scene->error
+                                            : NULL;
+    controls->elements = self->scene->elements;
+    controls->triangles = self->scene->triangles;
+    controls->time = self->scene->time;
+    const bool vsync = controls->vsync;
+    panel_draw(self->panel, self->demo->kn, input, controls);
+    if (controls->vsync != vsync) kn_set_vsync(self->host.engine, controls->vsync);
+}
+
+static void obey_user(player *self, const kn_input *input)
+{
+    if (self->controls.reset) reset_demo(self, input);
+    if (self->controls.reframe) frame_camera(self);
+    if (self->controls.chosen) switch_demo(self, self->controls.chosen->name, input);
+    if (input->dropped) open_dropped_file(self, input);
+}
+
+/* Returns whether to go on. */
+static bool run_frame(player *self)
+{
+    trace *spans = &self->host.trace;
+    const uint64_t start = kn_now();
+    const kn_input *input = kn_poll_input(self->host.engine);
+    take_edits(self);
+    uint64_t now = trace_since(spans, "poll", start);
+    simulate(self, input);
+    now = trace_since(spans, "simulate", now);
+    draw(self);
+    self->fatal |= !record_frame(&self->recorder, self->host.engine, input);
+    now = trace_since(spans, "draw", now);
+    if (self->panel) {
+        draw_panel(self, input);
+        now = trace_since(spans, "panel", now);
+    }
+    kn_present(self->host.engine);
+    if (kn_finish(self->demo->kn) != KN_OK && !self->fatal)
+        self->fatal = !report("%s", kn_last_error(self->demo->kn));
+    trace_since(spans, "present", now);
+    self->controls.frame_ms = (double)(trace_since(spans, "frame", start) - start) / 1e6;
+    add_frame_time(&self->times, self->controls.frame_ms);
+
+    obey_user(self, input);
+    /* With nothing to simulate, and perhaps no vsync to wait for, leave the cores to the editor. */
+    if (!self->scene->elements || *self->failure.text || self->controls.paused)
+        nanosleep(&(struct timespec){.tv_nsec = 8000000}, NULL);
+    return !self->fatal && !input->closed && !self->controls.quit && !interrupted() &&
+           self->times.count != self->given->frames;
+}
+
+/* ---- Before and after ----------------------------------------------------------------------- */
+
+static bool check_outputs(const options *given)
+{
+    const char *const paths[] = {given->screenshot, given->record, given->trace, given->export_path,
+                                 given->stats};
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
+        if (paths[i] && !check_output(paths[i])) return false;
+    return true;
+}
+
+static bool check_geometry(const player *self)
+{
+    return self->scene->geometry ||
+           report("--export needs a mesh or points, and %s has none; --screenshot saves an image",
+                  self->demo->name);
+}
+
+static bool open_panel(player *self)
+{
+    const gallery *list = get_gallery();
+    for (size_t i = 0; i < list->count; i++)
+        self->menu[i] = (panel_demo){list->entries[i].name, list->entries[i].summary};
+    self->controls.demos = self->menu;
+    self->controls.demo_count = list->count;
+    self->controls.vsync = !self->given->frames;
+    self->controls.time_scale = 1;
+    return self->given->headless || (self->panel = panel_create(self->host.engine)) ||
+           report("the panel cannot start; try --headless");
+}
+
+static bool start(player *self)
+{
+    const options *given = self->given;
+    const char *name = given->operands.count ? given->operands.items[0] : FIRST_DEMO;
+    kn_error error;
+    if (!find_demo_type(name, &error)) return report("%s", error.text);
+    if (!check_outputs(given)) return false;
+    self->host.engine = kn_create_engine(&(kn_engine_desc){.title = "Knead",
+                                                           .width = given->width,
+                                                           .height = given->height,
+                                                           .headless = given->headless,
+                                                           .no_vsync = given->frames > 0},
+                                         &error);
+    if (!self->host.engine) return report("%s", error.text);
+    if (given->trace && !trace_open(&self->host.trace, given->trace)) return false;
+
+    const kn_input *input = kn_poll_input(self->host.engine);
+    if (!open_demo(self, name, &given->demo, NULL, input)) return false;
+    if (given->export_path && self->scene->gl_texture) return check_geometry(self);
+    return open_panel(self) &&
+           (!given->record || start_recording(&self->recorder, given->record, input, given->dt));
+}
+
+/* One file that fails does not cost the others. */
+static bool write_outputs(player *self)
+{
+    const options *given = self->given;
+    kn_engine *engine = self->host.engine;
+    kn_error error;
+    demo_figures figures = {0};
+    if (self->demo->type->finish) self->demo->type->finish(self->demo->state, &figures);
+    bool ok = !given->stats || write_stats(given->stats, self->demo, &figures, &self->times);
+    if (given->screenshot) {
+        draw(self); /* without the panel */
+        ok &= kn_save_screenshot(engine, given->screenshot, &error) || report("%s", error.text);
+    }
+    if (given->export_path)
+        ok &= check_geometry(self) &&
+              (kn_export(engine, self->scene->geometry, given->export_path, &error) ||
+               report("%s", error.text));
+    return ok;
+}
+
+bool play(const options *given)
+{
+    static player self; /* too large for the stack */
+    self.given = given;
+    self.host = (host){.given = given, .hot_reload = true};
+    catch_signals();
+    bool ok = start(&self);
+    if (ok) {
+        while (run_frame(&self)) continue;
+        ok = !self.fatal && write_outputs(&self) && !*self.failure.text;
+    }
+    ok &= finish_recording(&self.recorder);
+    close_instance(self.demo);
+    panel_destroy(self.panel);
+    return close_host(&self.host) && ok;
+}

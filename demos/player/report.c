@@ -1,0 +1,68 @@
+#include "report.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool report(const char *format, ...)
+{
+    char line[2048];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(line, sizeof line, format, values);
+    va_end(values);
+    for (char *c = line; (c = strpbrk(c, "\r\n"));) *c = ' ';
+    /* Editors look for FILE:LINE:COL at the start of a line. */
+    const bool placed = strstr(line, ": error: ") || strstr(line, ": warning: ");
+    fprintf(stderr, "%s%s\n", placed ? "" : "knead: ", line);
+    return false;
+}
+
+void report_diagnostics(kn_context *kn, kn_program program)
+{
+    kn_program_info info = {0};
+    kn_get_program_info(kn, program, &info);
+    for (size_t i = 0; i < info.diagnostic_count; i++) {
+        kn_diagnostic found = {0};
+        if (kn_get_diagnostic(kn, program, i, &found) == KN_OK && found.level == KN_LOG_ERROR)
+            report("%s:%u:%u: error: %s", found.place.file, found.place.line, found.place.column,
+                   found.text);
+    }
+}
+
+static bool cannot_write(const char *path)
+{
+    return report("cannot write %s: %s", path,
+                  errno == ENOENT ? "its folder does not exist" : strerror(errno));
+}
+
+bool check_output(const char *path)
+{
+    struct stat facts;
+    if (stat(path, &facts) == 0) {
+        errno = EISDIR;
+        return (!S_ISDIR(facts.st_mode) && access(path, W_OK) == 0) || cannot_write(path);
+    }
+    const int probe = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
+    if (probe < 0)
+        return errno == EEXIST /* a link to a file yet to be made */ || cannot_write(path);
+    close(probe);
+    unlink(path);
+    return true;
+}
+
+FILE *open_output(const char *path)
+{
+    FILE *file = fopen(path, "w");
+    if (!file) cannot_write(path);
+    return file;
+}
+
+bool close_output(FILE *file, const char *path)
+{
+    const bool failed = ferror(file) != 0;
+    return (fclose(file) == 0 && !failed) || cannot_write(path);
+}
