@@ -26,8 +26,8 @@ static bool load_mesh(scene_planner *planner, scene_subject *subject)
 {
     kn_error error;
     subject->model = kn_load_model(subject->mesh, &error);
-    if (subject->model)
-        subject->materials = kn_upload_materials(planner->scene->engine, subject->model, &error);
+    if (!subject->model) return kn_plan_fail(planner, planner->subject_place, "%s", error.text);
+    subject->materials = kn_upload_materials(planner->scene->engine, subject->model, &error);
     if (!subject->materials) return kn_plan_fail(planner, planner->subject_place, "%s", error.text);
     if (*subject->model->warning)
         kn_plan_warn(planner, planner->subject_place, "%s", subject->model->warning);
