@@ -6,7 +6,7 @@ find_file(KNEAD_PANEL_FONT DejaVuSans.ttf PATHS /usr/share/fonts
 
 add_library(knead_panel STATIC inspect.c panel.cpp programs.c readouts.cpp sliders.cpp style.cpp)
 knead_warnings(knead_panel)
-target_compile_features(knead_panel PRIVATE cxx_std_17)
+set_target_properties(knead_panel PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_compile_definitions(knead_panel PRIVATE PANEL_FONT="${KNEAD_PANEL_FONT}")
 target_include_directories(knead_panel PUBLIC .)
 target_link_libraries(knead_panel
