@@ -1,5 +1,5 @@
 add_library(knead_test_layer MODULE
-  commands.c creation.c devices.c gl_data.c gl_watch.c layer.c objects.c sharing.c)
+  commands.c creation.c devices.c gl_data.c gl_watch.c layer.c native.c objects.c sharing.c)
 target_compile_definitions(knead_test_layer PRIVATE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=300)
 target_link_libraries(knead_test_layer PRIVATE knead_test_glad PkgConfig::TEST_EGL Threads::Threads)
 set_target_properties(knead_test_layer PROPERTIES

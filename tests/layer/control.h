@@ -1,5 +1,6 @@
 /* What a test can ask of the OpenCL test layer, which adds a strict cl_khr_gl_sharing to a driver
- * that has none. */
+ * that has none. With KNEAD_TEST_LAYER=native it leaves sharing to the driver and shows no faults,
+ * but still counts objects, holds builds and fails calls. */
 #ifndef KNEAD_TEST_LAYER_CONTROL_H
 #define KNEAD_TEST_LAYER_CONTROL_H
 

@@ -3,12 +3,6 @@
 
 #include <time.h>
 
-static void *tracked(void *handle, layer_kind kind)
-{
-    track(handle, kind);
-    return handle;
-}
-
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
                                      cl_command_queue_properties properties, cl_int *error)
 {

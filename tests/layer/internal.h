@@ -75,6 +75,8 @@ typedef struct object {
 object *track(void *handle, layer_kind kind);
 object *find(const void *handle);
 
+void *tracked(void *handle, layer_kind kind); /* returns the handle */
+
 uint64_t next_serial(void);
 
 /* Checks that a command may use this now. */
@@ -112,5 +114,6 @@ void add_objects(cl_icd_dispatch *table);
 void add_creation(cl_icd_dispatch *table);
 void add_commands(cl_icd_dispatch *table);
 void add_sharing(cl_icd_dispatch *table);
+void add_native(cl_icd_dispatch *table);
 
 #endif

@@ -51,11 +51,15 @@ EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_d
     static cl_icd_dispatch table; /* the loader fills the entries that stay null */
     const cl_uint entries = sizeof table / sizeof(layer_function);
     driver = target_dispatch;
-    add_devices(&table);
     add_objects(&table);
     add_creation(&table);
     add_commands(&table);
-    add_sharing(&table);
+    if (getenv("KNEAD_TEST_LAYER")) {
+        add_native(&table);
+    } else {
+        add_devices(&table);
+        add_sharing(&table);
+    }
     *num_entries_ret = entries < num_entries ? entries : num_entries;
     *layer_dispatch_ret = &table;
     return CL_SUCCESS;

@@ -34,6 +34,12 @@ object *track(void *handle, layer_kind kind)
     return entry;
 }
 
+void *tracked(void *handle, layer_kind kind)
+{
+    track(handle, kind);
+    return handle;
+}
+
 object *find(const void *handle)
 {
     pthread_mutex_lock(&lock);

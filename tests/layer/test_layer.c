@@ -291,7 +291,7 @@ static void the_nth_call_can_fail(void **state)
 
 int main(void)
 {
-    layer = test_layer();
+    layer = test_sharing_layer();
     test_gl_open();
     if (!layer || !eglGetCurrentContext()) {
         puts("Skipped: it needs the test layer, through OPENCL_LAYERS, and EGL");

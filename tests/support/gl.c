@@ -87,5 +87,5 @@ void test_gl_close(void)
 kn_gl_function test_gl_loader(const char *name)
 {
     const kn_gl_function function = load(name);
-    return function && test_layer() ? test_layer()->watch_gl(name, function) : function;
+    return function && test_sharing_layer() ? test_layer()->watch_gl(name, function) : function;
 }

@@ -19,3 +19,14 @@ layer_control *test_require_layer(void)
     if (!test_layer()) skip_because("it needs the OpenCL test layer, through OPENCL_LAYERS");
     return test_layer();
 }
+
+layer_control *test_sharing_layer(void)
+{
+    return test_layer() && !getenv("KNEAD_TEST_LAYER") ? test_layer() : NULL;
+}
+
+layer_faults *test_require_faults(void)
+{
+    if (!test_sharing_layer()) skip_because("it needs the OpenCL test layer's own GL sharing");
+    return &test_layer()->faults;
+}
