@@ -1,3 +1,38 @@
-add_library(knead_compute INTERFACE)
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+find_path(KNEAD_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(KNEAD_VULKAN_INCLUDE_DIR vulkan/vulkan.h)
+
+# A table for each context, under names that cannot clash with the game's own glad.
+knead_glad(knead_compute_glad OPTIONS --mx EXTENSIONS
+  GL_ARB_buffer_storage GL_ARB_clear_buffer_object GL_ARB_direct_state_access
+  GL_EXT_memory_object GL_EXT_memory_object_fd GL_EXT_semaphore GL_EXT_semaphore_fd)
+target_compile_definitions(knead_compute_glad PUBLIC
+  gladLoadGLContext=kn_glad_load gladLoadGLContextUserPtr=kn_glad_load_with)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+add_library(knead_compute ${sources} $<TARGET_OBJECTS:knead_compute_glad>)
 add_library(knead::compute ALIAS knead_compute)
-target_include_directories(knead_compute INTERFACE include)
+knead_warnings(knead_compute)
+set_target_properties(knead_compute PROPERTIES C_VISIBILITY_PRESET hidden)
+target_include_directories(knead_compute PUBLIC include PRIVATE src)
+target_include_directories(knead_compute SYSTEM PRIVATE ${KNEAD_XXHASH_INCLUDE_DIR})
+target_compile_definitions(knead_compute PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(knead_compute PRIVATE
+  $<BUILD_INTERFACE:knead_compute_glad> OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS}
+  $<$<PLATFORM_ID:Linux>:m>)
+
+if(KNEAD_VULKAN_INCLUDE_DIR)
+  target_include_directories(knead_compute SYSTEM PRIVATE ${KNEAD_VULKAN_INCLUDE_DIR})
+  target_compile_definitions(knead_compute PRIVATE KN_HAVE_VULKAN)
+endif()
+
+set(kernel_dir ${PROJECT_SOURCE_DIR}/kernels)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE ${kernel_dir} ${kernel_dir}/knead/*.cl)
+knead_embed(knead_compute kn_embedded_kernels ${kernel_dir} ${kernels})
+
+# What a layer needs beyond the core.
+file(GLOB layer_options CONFIGURE_DEPENDS src/*/options.cmake)
+foreach(options IN LISTS layer_options)
+  include(${options})
+endforeach()

@@ -70,6 +70,18 @@ char *kn_arena_string(kn_arena *arena, const char *text)
     return text ? kn_arena_copy(arena, text, strlen(text)) : NULL;
 }
 
+const char *const *kn_arena_strings(kn_arena *arena, const char *const *first,
+                                    const char *const *second)
+{
+    size_t first_count = 0, second_count = 0;
+    while (first && first[first_count]) first_count++;
+    while (second && second[second_count]) second_count++;
+    const char **list = kn_arena_take(arena, first_count + second_count + 1, sizeof *list);
+    for (size_t i = 0; list && i < first_count + second_count; i++)
+        list[i] = kn_arena_string(arena, i < first_count ? first[i] : second[i - first_count]);
+    return list;
+}
+
 void kn_arena_reset(kn_arena *arena)
 {
     for (kn_arena_chunk *chunk = arena->first; chunk; chunk = chunk->next) chunk->used = 0;

@@ -27,10 +27,13 @@ typedef struct kn_arena {
     bool failed;
 } kn_arena;
 
-void *kn_arena_take(kn_arena *arena, size_t count, size_t size); /* zeroed */
+void *kn_arena_take(kn_arena *arena, size_t count, size_t size);      /* zeroed */
 void *kn_arena_copy(kn_arena *arena, const void *bytes, size_t size); /* followed by a zero byte */
 char *kn_arena_string(kn_arena *arena, const char *text);
 char *kn_arena_format(kn_arena *arena, const char *format, ...) KN_PRINTF(2, 3);
+/* Two lists that end with NULL, or are NULL, as one. */
+const char *const *kn_arena_strings(kn_arena *arena, const char *const *first,
+                                    const char *const *second);
 void kn_arena_reset(kn_arena *arena); /* keeps its memory, so a steady frame allocates nothing */
 void kn_arena_free(kn_arena *arena);
 

@@ -45,6 +45,17 @@ kn_status kn_report(kn_context *kn, const char *subject, const kn_problem *probl
 kn_status kn_fail_memory(kn_context *kn);
 
 /* KN_ERROR_USAGE, naming `what`, if the context or the pointer is null. */
-kn_status kn_require(kn_context *kn, const void *pointer, const char *what);
+static inline kn_status kn_require(kn_context *kn, const void *pointer, const char *what)
+{
+    if (kn && pointer) return KN_OK;
+    kn_fail(kn, KN_ERROR_USAGE, "%s is NULL", what);
+    return KN_ERROR_USAGE;
+}
+
+/* For a call whose handle was not found, which has been reported if there is a context. */
+static inline kn_status kn_bad_handle(const kn_context *kn)
+{
+    return kn ? KN_ERROR_HANDLE : KN_ERROR_USAGE;
+}
 
 #endif

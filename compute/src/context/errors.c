@@ -51,13 +51,6 @@ kn_status kn_fail_memory(kn_context *kn)
     return kn_fail(kn, KN_ERROR_MEMORY, "the host is out of memory");
 }
 
-kn_status kn_require(kn_context *kn, const void *pointer, const char *what)
-{
-    if (kn && pointer) return KN_OK;
-    kn_fail(kn, KN_ERROR_USAGE, "%s is NULL", what);
-    return KN_ERROR_USAGE;
-}
-
 const char *kn_last_error(const kn_context *kn)
 {
     return kn ? kn->last_error.text : "there is no context: the log says why kn_create failed";

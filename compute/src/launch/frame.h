@@ -20,9 +20,10 @@ typedef enum kn_command_kind {
 
 /* One argument of a recorded launch. */
 typedef struct kn_argument {
-    kn_object *object; /* a buffer or image */
-    const void *bytes; /* a value */
-    size_t size;       /* of the value or of local memory */
+    kn_object *object;  /* a buffer or image */
+    const void *bytes;  /* a value */
+    size_t size;        /* of the value or of local memory */
+    bool follows_group; /* KN_LOCAL_AUTO */
 } kn_argument;
 
 typedef struct kn_launch_command {

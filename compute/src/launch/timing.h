@@ -8,7 +8,7 @@ enum { KN_KEPT_TICKETS = 256, KN_KEPT_SAMPLES = 64 };
 
 typedef struct kn_samples {
     double ms[KN_KEPT_SAMPLES];
-    uint64_t count;
+    uint64_t count, asked;
 } kn_samples;
 
 typedef struct kn_flight {
@@ -23,7 +23,7 @@ typedef struct kn_flight {
 
 typedef struct kn_stopwatch {
     KN_ARRAY(kn_flight) flights; /* oldest first */
-    size_t cursor;               /* the launch of the next batch at which timing starts */
+    size_t turn;                 /* picks the launch of the next batch to time */
     uint64_t first_ticket, next_ticket, next_unfinished_ticket;
     struct {
         kn_status status;
@@ -32,7 +32,7 @@ typedef struct kn_stopwatch {
 } kn_stopwatch;
 
 /* Whether to time the batch's launch with this index; then kn_advance_timing once a batch. */
-bool kn_should_time(const kn_context *kn, size_t launch);
+bool kn_should_time(const kn_context *kn, const kn_launch_command *launch, size_t index);
 void kn_advance_timing(kn_context *kn);
 
 /* Takes over the events. */

@@ -20,7 +20,7 @@ typedef struct kn_format_facts {
 const kn_format_facts *kn_facts_of(kn_format format);
 
 /* False if no format can carry this GL internal format. */
-bool kn_format_from_gl(uint32_t internal_format, kn_format *format);
+bool kn_format_from_gl(uint32_t internal_format, kn_format *format, bool *converted);
 
 /* An object as GL knows it. */
 typedef struct kn_gl_side {
@@ -72,19 +72,23 @@ static inline bool kn_range_fits(size_t offset, size_t size, size_t whole)
     return offset <= whole && size <= whole - offset;
 }
 
+/* The size of a tightly packed region of the image. */
+size_t kn_pixel_bytes(const kn_object *image, const size_t region[3]);
+
 /* These report a null context or a bad handle, and return NULL. */
 kn_object *kn_buffer_of(kn_context *kn, kn_buffer buffer);
 kn_object *kn_image_of(kn_context *kn, kn_image image);
 
 /* Fills in what buffers and images have in common. */
-kn_status kn_describe_object(kn_context *kn, kn_object *object, const char *label,
-                             kn_access access, kn_fetch fetch);
+kn_status kn_describe_object(kn_context *kn, kn_object *object, const char *label, kn_access access,
+                             kn_fetch fetch);
 
 /* Gives a described object its storage and first contents, and returns its id; or reports, and
  * returns 0. */
 uint64_t kn_add_object(kn_context *kn, const kn_object *described, const void *data);
 kn_status kn_rewrap_object(kn_context *kn, kn_object *object);
 kn_status kn_destroy_object(kn_context *kn, kn_object *object);
+kn_status kn_drop_mapping(kn_context *kn, kn_object *buffer);
 
 /* Private device memory of the object's shape, with `slack` more bytes for a buffer. */
 kn_status kn_create_mem(kn_context *kn, const kn_object *object, size_t slack, cl_mem *mem,

@@ -6,9 +6,12 @@
 #include "base/platform.h"
 #include "base/problem.h"
 
+#include <CL/cl.h>
+
 typedef struct kn_builder {
     kn_monitor *monitor; /* guards the rest, and the shared part of each watch */
     kn_thread *thread;   /* started when first needed */
+    cl_context compiler; /* for rebuilds, where they would stall the frames' context */
     bool stopping, has_work;
     struct kn_watch *watches;
     struct kn_build *retired; /* releasing a program can take longer than a frame has */

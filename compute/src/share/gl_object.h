@@ -15,6 +15,9 @@ void kn_gl_delete(kn_context *kn, kn_object *object);
  * from that GL buffer, with the pointer as an offset into it. */
 void kn_gl_download(kn_context *kn, const kn_object *object, GLuint buffer, void *to);
 void kn_gl_upload(kn_context *kn, const kn_object *object, GLuint buffer, const void *from);
+kn_status kn_gl_zero(kn_context *kn, const kn_object *object, kn_problem *problem);
+
+GLuint kn_gl_number(const GladGLContext *gl, GLenum what);
 
 /* These bind, and return the name that was bound before, to bind again afterwards. */
 GLuint kn_gl_bind_buffer(const GladGLContext *gl, GLenum target, GLuint buffer);

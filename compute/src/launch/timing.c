@@ -1,0 +1,213 @@
+#include "context/context.h"
+#include "program/program.h"
+
+#include <stdio.h>
+
+enum { FIRST_SAMPLES = 3, SAMPLES_FOR_A_VERDICT = 8, MOST_SAMPLES_IN_FLIGHT = 256 };
+
+/* An event costs the host more than its launch, so a batch times one launch, each in its turn.
+ * New code gets its first samples at once. */
+bool kn_should_time(const kn_context *kn, const kn_launch_command *launch, size_t index)
+{
+    return kn->stopwatch.flights.count < MOST_SAMPLES_IN_FLIGHT &&
+           (launch->kernel->samples.asked < FIRST_SAMPLES ||
+            index == kn->stopwatch.turn % kn->frame.launch_count);
+}
+
+/* Turns are scattered, lest a frame of several batches give each the same one every time. */
+void kn_advance_timing(kn_context *kn)
+{
+    kn->stopwatch.turn = (size_t)(kn_hash_bytes(&kn->frame.batch, sizeof kn->frame.batch).low);
+}
+
+void kn_trace(kn_context *kn, const char *name, kn_track track, uint64_t start, uint64_t end)
+{
+    if (kn->desc.trace) kn->desc.trace(kn->desc.user, &(kn_span){name, track, start, end});
+}
+
+static cl_event last_event(const kn_events *events)
+{
+    return events->last ? events->last : events->first;
+}
+
+static uint64_t device_time(cl_event event, cl_profiling_info what)
+{
+    cl_ulong time = 0;
+    if (event) clGetEventProfilingInfo(event, what, sizeof time, &time, NULL);
+    return time;
+}
+
+double kn_elapsed_ms(const kn_events *events)
+{
+    const uint64_t start = device_time(events->first, CL_PROFILING_COMMAND_START);
+    const uint64_t end = device_time(last_event(events), CL_PROFILING_COMMAND_END);
+    return start && end > start ? (double)(end - start) / 1e6 : 0;
+}
+
+/* The device has its own clock, so a span is placed by how long after its queueing it ran. */
+static void trace_flight(kn_context *kn, const kn_flight *flight, double ms)
+{
+    const uint64_t queued = device_time(flight->events.first, CL_PROFILING_COMMAND_QUEUED);
+    const uint64_t started = device_time(flight->events.first, CL_PROFILING_COMMAND_START);
+    const uint64_t start = flight->queued + (started > queued ? started - queued : 0);
+    kn_trace(kn, flight->name, KN_TRACK_DEVICE, start, start + (uint64_t)(ms * 1e6));
+}
+
+static void land(kn_context *kn, kn_flight *flight)
+{
+    kn_stopwatch *stopwatch = &kn->stopwatch;
+    const bool ran = flight->status == KN_OK && flight->events.first;
+    const double ms = ran ? kn_elapsed_ms(&flight->events) : 0;
+    if (flight->ticket) {
+        stopwatch->results[flight->ticket % KN_KEPT_TICKETS].status = flight->status;
+        stopwatch->results[flight->ticket % KN_KEPT_TICKETS].ms = ms;
+        stopwatch->next_unfinished_ticket = flight->ticket + 1;
+    }
+    kn_kernel_object *kernel = kn_pool_find(&kn->kernels, flight->kernel);
+    if (ran && kernel && kernel->code == flight->code)
+        kernel->samples.ms[kernel->samples.count++ % KN_KEPT_SAMPLES] = ms;
+    if (ran && kn->desc.trace) trace_flight(kn, flight, ms);
+    kn_release_events(&flight->events);
+}
+
+static bool has_ended(kn_flight *flight)
+{
+    cl_int state = CL_COMPLETE;
+    cl_event event = last_event(&flight->events);
+    if (event && clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+                                NULL) != CL_SUCCESS)
+        state = CL_INVALID_EVENT;
+    if (state < 0) flight->status = KN_ERROR_DEVICE_LOST;
+    return state <= CL_COMPLETE;
+}
+
+void kn_gather_timings(kn_context *kn)
+{
+    kn_flight *flights = kn->stopwatch.flights.items;
+    size_t *count = &kn->stopwatch.flights.count, ended = 0;
+    for (; ended < *count && has_ended(&flights[ended]); ended++) land(kn, &flights[ended]);
+    *count -= ended;
+    if (ended) memmove(flights, flights + ended, *count * sizeof *flights);
+}
+
+static const char *name_of(const kn_command *command)
+{
+    switch (command->kind) {
+    case KN_COMMAND_LAUNCH: return command->launch.kernel->name;
+    case KN_COMMAND_NATIVE: return command->native.label;
+    case KN_COMMAND_READ: return "read";
+    case KN_COMMAND_WRITE: return "write";
+    case KN_COMMAND_COPY: return "copy";
+    default: return "fill";
+    }
+}
+
+void kn_track_command(kn_context *kn, const kn_command *command, kn_events events, kn_status status,
+                      uint64_t queued)
+{
+    kn_flight flight = {events, status, command->ticket, .queued = queued};
+    if (command->kind == KN_COMMAND_LAUNCH) {
+        flight.kernel = command->launch.kernel->id;
+        flight.code = command->launch.kernel->code;
+        command->launch.kernel->samples.asked++;
+    }
+    if (kn->desc.trace) snprintf(flight.name, sizeof flight.name, "%s", name_of(command));
+
+    kn_flight *slot = KN_PUSH(&kn->arena, kn->stopwatch.flights);
+    if (slot) {
+        *slot = flight;
+        return;
+    }
+    /* With no memory to remember it in, the answer is waited for. */
+    clFinish(kn->queue);
+    kn_gather_timings(kn);
+    land(kn, &flight);
+}
+
+void kn_close_stopwatch(kn_context *kn)
+{
+    kn_gather_timings(kn);
+    for (size_t i = 0; i < kn->stopwatch.flights.count; i++)
+        kn_release_events(&kn->stopwatch.flights.items[i].events);
+    kn->stopwatch.flights.count = 0;
+}
+
+static bool is_issued(const kn_context *kn, kn_ticket ticket)
+{
+    return ticket.id >= kn->stopwatch.first_ticket && ticket.id < kn->stopwatch.next_ticket;
+}
+
+static kn_status refuse_ticket(kn_context *kn)
+{
+    return kn_fail(kn, KN_ERROR_HANDLE, "the ticket is null, or another context's");
+}
+
+bool kn_done(kn_context *kn, kn_ticket ticket)
+{
+    if (!kn || !is_issued(kn, ticket)) {
+        refuse_ticket(kn);
+        return true;
+    }
+    kn_gather_timings(kn);
+    return ticket.id < kn->stopwatch.next_unfinished_ticket;
+}
+
+static void wait_until_landed(kn_context *kn, uint64_t ticket)
+{
+    kn_stopwatch *stopwatch = &kn->stopwatch;
+    for (const kn_command *command = kn->frame.first; command; command = command->next) {
+        if (command->ticket != ticket) continue;
+        kn_submit(kn);
+        break;
+    }
+    while (stopwatch->next_unfinished_ticket <= ticket && stopwatch->flights.count) {
+        cl_event oldest = last_event(&stopwatch->flights.items[0].events);
+        if (oldest) clWaitForEvents(1, &oldest); /* a failure shows in the event's state */
+        kn_gather_timings(kn);
+    }
+}
+
+kn_status kn_wait(kn_context *kn, kn_ticket ticket, double *ms)
+{
+    if (ms) *ms = 0;
+    if (!kn || !is_issued(kn, ticket)) return refuse_ticket(kn);
+    wait_until_landed(kn, ticket.id);
+
+    const kn_stopwatch *stopwatch = &kn->stopwatch;
+    if (stopwatch->next_ticket - ticket.id > KN_KEPT_TICKETS)
+        return !ms ? KN_OK
+                   : kn_fail(kn, KN_ERROR_RANGE, "only the latest %d tickets keep their times",
+                             KN_KEPT_TICKETS);
+    const kn_status status = stopwatch->results[ticket.id % KN_KEPT_TICKETS].status;
+    if (status == KN_ERROR_DEVICE_LOST)
+        return kn_fail(kn, status, "the device was lost during the ticket's work");
+    if (status != KN_OK)
+        return kn_fail(kn, status, "the ticket's work failed when it was submitted");
+    if (ms) *ms = stopwatch->results[ticket.id % KN_KEPT_TICKETS].ms;
+    return KN_OK;
+}
+
+kn_timing kn_summarize(const kn_samples *samples)
+{
+    const size_t count = (size_t)KN_MIN(samples->count, KN_KEPT_SAMPLES);
+    if (!count) return (kn_timing){0};
+    /* By insertion, since qsort may allocate. */
+    double sorted[KN_KEPT_SAMPLES];
+    for (size_t i = 0; i < count; i++) {
+        size_t place = i;
+        for (; place && sorted[place - 1] > samples->ms[i]; place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = samples->ms[i];
+    }
+    return (kn_timing){sorted[count / 2], sorted[count * 3 / 4] - sorted[count / 4],
+                       samples->count};
+}
+
+kn_change kn_compare_timings(kn_timing before, kn_timing after)
+{
+    if (KN_MIN(before.samples, after.samples) < SAMPLES_FOR_A_VERDICT) return KN_CHANGE_UNKNOWN;
+    /* Clocks drift by a few percent between one minute and the next, however steady each is. */
+    const double noise = KN_MAX(before.spread_ms + after.spread_ms, 0.03 * before.median_ms);
+    const double gain = before.median_ms - after.median_ms;
+    return gain > noise ? KN_CHANGE_FASTER : gain < -noise ? KN_CHANGE_SLOWER : KN_CHANGE_NOISE;
+}

@@ -1,0 +1,90 @@
+/* From a driver's build log to diagnostics. NVIDIA ignores #line, so lines are mapped here. A line
+ * is "NAME:LINE:COL: error: TEXT" on most drivers, and "error: NAME:LINE:COL: TEXT" on PoCL. */
+#include "program/build.h"
+
+#include <stdlib.h>
+
+/* Finds ":LINE:COL" followed by ':' or a blank, and returns what comes after; or NULL. */
+static const char *find_place(const char *text, const char **name_end, size_t *line, size_t *column)
+{
+    for (const char *colon = text; (colon = strchr(colon, ':')); colon++) {
+        char *end;
+        if (!kn_is_digit(colon[1])) continue;
+        *line = strtoul(colon + 1, &end, 10);
+        if (*end != ':' || !kn_is_digit(end[1])) continue;
+        *column = strtoul(end + 1, &end, 10);
+        *name_end = colon;
+        /* PoCL adds where a macro's text was spelt. */
+        const char *close = strncmp(end, " <Spelling=", 11) == 0 ? strstr(end, ">:") : NULL;
+        if (close) return close + 2;
+        if (*end == ':') return end + 1;
+    }
+    return NULL;
+}
+
+static bool take_level(const char **text, kn_log_level *level)
+{
+    static const char *const words[] = {"fatal error:", "error:", "warning:"};
+    for (size_t i = 0; i < KN_COUNT(words); i++) {
+        if (strncmp(*text, words[i], strlen(words[i])) != 0) continue;
+        *level = *words[i] == 'w' ? KN_LOG_WARNING : KN_LOG_ERROR;
+        *text = kn_skip_blanks(*text + strlen(words[i]));
+        return true;
+    }
+    return false;
+}
+
+static void read_line(kn_build *build, const char *text)
+{
+    const kn_source *source = &build->source;
+    kn_log_level level = KN_LOG_ERROR;
+    bool has_level = take_level(&text, &level);
+    const char *name_end;
+    size_t line, column;
+    const char *message = find_place(text, &name_end, &line, &column);
+    if (!message) return;
+    message = kn_skip_blanks(message);
+    if (!has_level) has_level = take_level(&message, &level);
+    if (!has_level) return;
+
+    const bool in_drivers_header = name_end - text >= 2 && strncmp(name_end - 2, ".h", 2) == 0;
+    if (in_drivers_header && level != KN_LOG_ERROR) return;
+    kn_place place = in_drivers_header || !line
+                         ? kn_main_place(build)
+                         : kn_place_on_line(source, line - 1, (uint32_t)column);
+    const char *mark = strstr(message, KN_FAULT_MARK);
+    const size_t fault = mark ? strtoul(mark + strlen(KN_FAULT_MARK), NULL, 10) : SIZE_MAX;
+    if (fault < source->faults.count) {
+        message = source->faults.items[fault];
+        place.column = 1;
+    }
+    kn_add_diagnostic(build, level, place, message);
+}
+
+static bool has_error(const kn_build *build)
+{
+    for (size_t i = 0; i < build->diagnostics.count; i++)
+        if (build->diagnostics.items[i].level == KN_LOG_ERROR) return true;
+    return false;
+}
+
+void kn_read_log(kn_build *build, const char *log, bool failed)
+{
+    /* A linker's error has no place, so lines without one are kept in case there is no other. */
+    kn_text unplaced = {.arena = &build->arena};
+    while (*log) {
+        const size_t size = strcspn(log, "\r\n"), known = build->diagnostics.count;
+        const char *line = kn_arena_copy(&build->arena, log, size);
+        if (!line) return;
+        read_line(build, line);
+        if (size && known == build->diagnostics.count && !strstr(line, "arning"))
+            kn_text_format(&unplaced, "%s%s", unplaced.size ? "; " : "", line);
+        log += size + (log[size] != '\0');
+    }
+    if (!failed) return;
+    build->status = KN_ERROR_BUILD;
+    if (!has_error(build))
+        kn_refuse_build(build, KN_ERROR_BUILD, kn_main_place(build), "%s",
+                        unplaced.size ? unplaced.bytes
+                                      : "it does not compile, and the driver does not say why");
+}

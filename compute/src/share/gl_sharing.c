@@ -1,0 +1,222 @@
+/* The `gl` route: cl_khr_gl_sharing. */
+#include "context/context.h"
+#include "share/gl_object.h"
+
+#include <CL/cl_gl.h>
+
+/* A GL object as CL sees it. Ranges of one buffer share it: a driver that shares by copying would
+ * otherwise overwrite one range with another's old view of it. */
+typedef struct gl_memory {
+    cl_mem mem;
+    size_t users;
+    uint64_t listed; /* the latest hand-over that named it */
+} gl_memory;
+
+typedef struct gl_state {
+    bool implicit_waits;
+    uint64_t hand_over;
+    KN_ARRAY(cl_mem) acquired;
+} gl_state;
+
+static void context_properties(const kn_context *kn, const kn_device *device,
+                               cl_context_properties properties[7])
+{
+    properties[0] = CL_CONTEXT_PLATFORM;
+    properties[1] = (cl_context_properties)device->platform;
+    memcpy(properties + 2, kn->sharing.binding.properties, sizeof kn->sharing.binding.properties);
+    properties[6] = 0;
+}
+
+/* The device that this one's platform finds behind GL: NULL if none, or if it cannot be asked. */
+static cl_device_id device_behind_gl(const kn_context *kn, const kn_device *device)
+{
+    if (!device->info.lists_gl_sharing) return NULL;
+    void *address =
+        clGetExtensionFunctionAddressForPlatform(device->platform, "clGetGLContextInfoKHR");
+    clGetGLContextInfoKHR_fn ask;
+    memcpy(&ask, &address, sizeof ask);
+
+    cl_context_properties properties[7];
+    context_properties(kn, device, properties);
+    cl_device_id id = NULL;
+    size_t size = 0; /* "no device" is success with a size of 0 */
+    const bool answered = ask && ask(properties, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof id,
+                                     &id, &size) == CL_SUCCESS;
+    return answered && size == sizeof id ? id : NULL;
+}
+
+bool kn_drives_gl(const kn_context *kn, const kn_device *device)
+{
+    return device_behind_gl(kn, device) == device->id;
+}
+
+static kn_status open_gl(kn_context *kn, void **state, kn_problem *problem)
+{
+    const kn_device *device = &kn->device;
+    /* NVIDIA shares without listing the extension. PoCL, asked the same, ends the process. */
+    const bool both_nvidia = device->is_nvidia && kn->sharing.gl_is_nvidia;
+    if (!device->info.lists_gl_sharing && !both_nvidia)
+        return kn_blame(problem, KN_ERROR_UNSUPPORTED,
+                        "the device does not list cl_khr_gl_sharing");
+    uint8_t uuid[KN_UUID_SIZE];
+    const bool elsewhere = both_nvidia ? device->has_uuid && kn_gl_uuid(kn, uuid) &&
+                                             memcmp(uuid, device->uuid, sizeof uuid) != 0
+                                       : !kn_drives_gl(kn, device);
+    if (elsewhere)
+        return kn_blame(problem, KN_ERROR_UNSUPPORTED,
+                        "the driver says that this device is not the one behind the %s context",
+                        kn->sharing.binding.name);
+
+    cl_context_properties properties[7];
+    context_properties(kn, device, properties);
+    kn_problem refusal;
+    if (kn_open_queue(kn, properties, &refusal) != KN_OK)
+        return kn_blame(problem, KN_ERROR_UNSUPPORTED, "the driver refuses this %s context: %s",
+                        kn->sharing.binding.name, refusal.text);
+
+    gl_state *gl = *state = kn_arena_take(&kn->arena, 1, sizeof *gl);
+    if (!gl) return kn_blame_memory(problem);
+    /* Others list cl_khr_gl_event and do not keep its promise. */
+    gl->implicit_waits = both_nvidia;
+    return KN_OK;
+}
+
+static void close_gl(kn_context *kn, void *state)
+{
+    (void)kn;
+    (void)state;
+}
+
+static gl_memory *memory_of_sibling(const kn_context *kn, const kn_object *object)
+{
+    if (object->is_image || object->gl.owned) return NULL;
+    const kn_object *other;
+    for (size_t cursor = 0; (other = kn_pool_next(&kn->buffers, &cursor));)
+        if (other->route == &kn_gl_route && other->gl.name == object->gl.name)
+            return other->route_data;
+    return NULL;
+}
+
+static kn_status import(kn_context *kn, const kn_object *object, cl_mem *mem, kn_problem *problem)
+{
+    const kn_gl_side *side = &object->gl;
+    cl_int error;
+    kn->sharing.gl.Finish(); /* the storage must exist before CL looks for it */
+    if (!object->is_image) {
+        *mem = clCreateFromGLBuffer(kn->cl, CL_MEM_READ_WRITE, side->name, &error);
+        return kn_check_cl(problem, error, "clCreateFromGLBuffer");
+    }
+    if (side->target == GL_RENDERBUFFER) {
+        *mem = clCreateFromGLRenderbuffer(kn->cl, CL_MEM_READ_WRITE, side->name, &error);
+        return kn_check_cl(problem, error, "clCreateFromGLRenderbuffer");
+    }
+    *mem = clCreateFromGLTexture(kn->cl, CL_MEM_READ_WRITE, side->target, (cl_GLint)side->level,
+                                 side->name, &error);
+    return kn_check_cl(problem, error, "clCreateFromGLTexture");
+}
+
+/* A kernel's pointer must start at the range. NVIDIA crashes making a sub-buffer of a GL buffer,
+ * so a range that starts elsewhere is copied on the device at each hand-over. */
+static kn_status point_at_range(kn_context *kn, kn_object *object, cl_mem whole,
+                                kn_problem *problem)
+{
+    object->zero_copy = object->gl.offset == 0;
+    if (object->zero_copy) {
+        object->mem = whole;
+        return KN_CL(problem, clRetainMemObject, whole);
+    }
+    return kn_create_mem(kn, object, KN_SLACK, &object->mem, problem);
+}
+
+static void forget(kn_context *kn, gl_memory *memory)
+{
+    if (--memory->users) return;
+    if (memory->mem) clReleaseMemObject(memory->mem);
+    kn_heap_free(&kn->heap, memory);
+}
+
+static kn_status attach_gl(kn_context *kn, void *state, kn_object *object, kn_problem *problem)
+{
+    (void)state;
+    if (object->gl.converted)
+        return kn_blame(problem, KN_ERROR_UNSUPPORTED, "RGB and sRGB cannot be shared in place");
+    gl_memory *memory = memory_of_sibling(kn, object);
+    if (!memory && !(memory = kn_heap_zeroed(&kn->heap, 1, sizeof *memory)))
+        return kn_blame_memory(problem);
+    memory->users++;
+
+    const bool makes_buffer = object->gl.owned && !object->is_image;
+    kn_status status = makes_buffer ? kn_gl_create(kn, object, problem) : KN_OK;
+    if (status == KN_OK && !memory->mem) status = import(kn, object, &memory->mem, problem);
+    if (status == KN_OK) status = point_at_range(kn, object, memory->mem, problem);
+    if (status == KN_OK) {
+        object->route_data = memory;
+        return KN_OK;
+    }
+    forget(kn, memory);
+    if (makes_buffer) kn_gl_delete(kn, object);
+    return status;
+}
+
+static void detach_gl(kn_context *kn, void *state, kn_object *object)
+{
+    (void)state;
+    clReleaseMemObject(object->mem);
+    forget(kn, object->route_data);
+}
+
+static kn_status copy_ranges(kn_context *kn, const kn_objects *objects, bool to_gl,
+                             kn_problem *problem)
+{
+    for (size_t i = 0; i < objects->count; i++) {
+        const kn_object *object = objects->items[i];
+        if (object->zero_copy || !(to_gl ? object->written : object->stale)) continue;
+        cl_mem whole = ((const gl_memory *)object->route_data)->mem;
+        const size_t offset = object->gl.offset;
+        KN_TRY(KN_CL(problem, clEnqueueCopyBuffer, kn->queue, to_gl ? object->mem : whole,
+                     to_gl ? whole : object->mem, to_gl ? 0 : offset, to_gl ? offset : 0,
+                     object->size, 0, NULL, NULL));
+        *(to_gl ? &kn->counters.bytes_returned : &kn->counters.bytes_fetched) += object->size;
+    }
+    return KN_OK;
+}
+
+static kn_status give_back(kn_context *kn, const gl_state *gl, kn_problem *problem)
+{
+    KN_TRY(KN_CL(problem, clEnqueueReleaseGLObjects, kn->queue, (cl_uint)gl->acquired.count,
+                 gl->acquired.items, 0, NULL, NULL));
+    return gl->implicit_waits ? KN_OK : KN_CL(problem, clFinish, kn->queue);
+}
+
+static kn_status acquire_gl(kn_context *kn, void *state, const kn_objects *objects,
+                            kn_problem *problem)
+{
+    gl_state *gl = state;
+    gl->acquired.count = 0;
+    gl->hand_over++;
+    for (size_t i = 0; i < objects->count; i++) {
+        gl_memory *memory = objects->items[i]->route_data;
+        if (memory->listed == gl->hand_over) continue;
+        memory->listed = gl->hand_over;
+        cl_mem *entry = KN_PUSH(&kn->arena, gl->acquired);
+        if (!entry) return kn_blame_memory(problem);
+        *entry = memory->mem;
+    }
+    if (!gl->implicit_waits) kn->sharing.gl.Finish();
+    KN_TRY(KN_CL(problem, clEnqueueAcquireGLObjects, kn->queue, (cl_uint)gl->acquired.count,
+                 gl->acquired.items, 0, NULL, NULL));
+    const kn_status status = copy_ranges(kn, objects, false, problem);
+    if (status != KN_OK) give_back(kn, gl, &(kn_problem){0});
+    return status;
+}
+
+static kn_status release_gl(kn_context *kn, void *state, const kn_objects *objects,
+                            kn_problem *problem)
+{
+    const kn_status status = copy_ranges(kn, objects, true, problem);
+    KN_TRY(give_back(kn, state, problem));
+    return status;
+}
+
+const kn_route kn_gl_route = {KN_SHARE_GL, open_gl,    close_gl,  attach_gl,
+                              detach_gl,   acquire_gl, release_gl};
