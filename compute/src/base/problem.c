@@ -16,11 +16,6 @@ kn_status kn_blame(kn_problem *problem, kn_status status, const char *format, ..
     return problem->status = status;
 }
 
-kn_status kn_blame_memory(kn_problem *problem)
-{
-    return kn_blame(problem, KN_ERROR_MEMORY, "the host is out of memory");
-}
-
 #define LOST "the device was lost, perhaps to a kernel that went out of bounds"
 
 static const struct {

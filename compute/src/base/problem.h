@@ -14,7 +14,12 @@ typedef struct kn_problem {
 
 /* These fill the problem in, and return its status. */
 kn_status kn_blame(kn_problem *problem, kn_status status, const char *format, ...) KN_PRINTF(3, 4);
-kn_status kn_blame_memory(kn_problem *problem);
+
+static inline kn_status kn_blame_memory(kn_problem *problem)
+{
+    kn_blame(problem, KN_ERROR_MEMORY, "the host is out of memory");
+    return KN_ERROR_MEMORY;
+}
 
 /* KN_OK, with the problem untouched, for CL_SUCCESS. */
 kn_status kn_check_cl(kn_problem *problem, int32_t error, const char *call);

@@ -52,8 +52,6 @@ static kn_status capture(kn_context *kn, const kn_kernel_object *kernel,
 static kn_status prepare(kn_context *kn, kn_launch_command *launch, kn_problem *problem)
 {
     const kn_entry *entry = launch->entry;
-    if (launch->kernel->program->is_proposal)
-        return kn_blame(problem, KN_ERROR_STATE, "a pending reload cannot run");
     launch->arguments =
         kn_arena_take(&kn->frame.arena, entry->parameter_count, sizeof(kn_argument));
     if (!launch->arguments) return kn_blame_memory(problem);
@@ -85,6 +83,9 @@ kn_status kn_dispatch_sized(kn_context *kn, kn_kernel handle, const kn_launch *g
     if (!kernel) return KN_ERROR_HANDLE;
     if (shape_status != KN_OK) return kn_report(kn, kernel->title, &problem);
     KN_TRY(kn_require_entry(kn, kernel));
+    if (kernel->program->is_proposal)
+        return kn_fail(kn, KN_ERROR_STATE, "%s is of a pending reload, and cannot run",
+                       kernel->title);
 
     kn_command *command = kn_new_command(kn, KN_COMMAND_LAUNCH);
     if (!command) return KN_ERROR_MEMORY;

@@ -93,7 +93,7 @@ static size_t choose_side(const kn_context *kn, uint32_t features, size_t size, 
     if (!features) return size >= wish ? wish : is_cpu || !size ? 1 : size;
     const bool any_divisor = !is_cpu && !(features & KN_USES_GROUPS);
     size_t side = wish;
-    while (size % side) side = any_divisor ? side - 1 : side / 2;
+    while (side > 1 && size % side) side = any_divisor ? side - 1 : side / 2;
     return side;
 }
 
@@ -116,7 +116,7 @@ static void choose_group(const kn_context *kn, kn_launch_command *launch, const 
         const size_t side =
             choose_side(kn, launch->entry->features, launch->shape.size[axis], wanted);
         launch->group[axis] = side;
-        limit /= side;
+        limit /= KN_MAX(side, 1);
         if (kn->device.info.type != KN_DEVICE_CPU) spare = power_of_two_within(wanted / side);
     }
 }

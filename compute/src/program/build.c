@@ -104,15 +104,19 @@ const char *kn_render(const kn_build *build, kn_arena *arena, bool mark_branches
         }
         const bool tuned = tunable < build->tunables.count &&
                            build->tunables.items[tunable].text_start == token.text;
-        if (token.text < done || (!tuned && token.kind != KN_TOKEN_COMMENT)) continue;
+        const bool is_line = !token.in_directive && kn_token_is(token, "__LINE__");
+        if (token.text < done || !(tuned || is_line || token.kind == KN_TOKEN_COMMENT)) continue;
         kn_text_add(&out, done, (size_t)(token.text - done));
         if (tuned) {
             kn_text_format(&out, "%s", build->tunables.items[tunable].value);
             done = build->tunables.items[tunable++].text_end;
-        } else {
-            render_comment(&out, token);
-            done = token.text + token.size;
+            continue;
         }
+        if (is_line)
+            kn_text_format(&out, "%-8u", kn_place_of(&build->source, token.text).line);
+        else
+            render_comment(&out, token);
+        done = token.text + token.size;
     }
     kn_text_format(&out, "%s", done);
     return arena->failed ? NULL : out.bytes;

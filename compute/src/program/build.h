@@ -26,7 +26,7 @@ typedef struct kn_parameter {
 
 /* A kernel of the program. Its handles share the cl_kernel, as arguments are set at each launch. */
 typedef struct kn_entry {
-    const char *name;
+    const char *name, *driver_name;
     kn_place place;
     const char *position; /* in the expanded text, for ordering */
     cl_kernel kernel;

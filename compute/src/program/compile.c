@@ -42,7 +42,7 @@ static kn_status create_kernels(const kn_job *job, kn_problem *problem)
     for (size_t i = 0; i < job->build->entries.count; i++) {
         kn_entry *entry = &job->build->entries.items[i];
         cl_int error;
-        entry->kernel = clCreateKernel(job->build->program, entry->name, &error);
+        entry->kernel = clCreateKernel(job->build->program, entry->driver_name, &error);
         KN_TRY(kn_check_cl(problem, error, "clCreateKernel"));
         KN_TRY(KN_CL(problem, clGetKernelWorkGroupInfo, entry->kernel, device,
                      CL_KERNEL_WORK_GROUP_SIZE, sizeof entry->max_group, &entry->max_group, NULL));

@@ -117,6 +117,12 @@ static char *read_text(reader *r)
     return text;
 }
 
+/* PoCL renames whatever shares its name with a built-in function, such as `step`. */
+static const char *name_as_written(const char *name)
+{
+    return name && strncmp(name, "_cl_", 4) == 0 ? name + 4 : name;
+}
+
 static void describe_image(kn_parameter *parameter, uint64_t access)
 {
     static const char *const shapes[] = {"image2d_t", "image3d_t", "image2d_array_t"};
@@ -133,7 +139,7 @@ static void describe_image(kn_parameter *parameter, uint64_t access)
 
 static void read_parameter(reader *r, kn_parameter *parameter)
 {
-    parameter->name = read_text(r);
+    parameter->name = name_as_written(read_text(r));
     char *type = read_text(r);
     const uint64_t space = read_number(r), access = read_number(r), qualifiers = read_number(r);
     if (r->failed) return;
@@ -161,7 +167,8 @@ bool kn_read_signatures(kn_build *build, const char **bytes, const char *end)
 {
     reader r = {&build->arena, *bytes, end, false};
     for (size_t kernels = read_count(&r); kernels && !r.failed; kernels--) {
-        kn_entry entry = {.name = read_text(&r), .build = build};
+        kn_entry entry = {.driver_name = read_text(&r), .build = build};
+        entry.name = name_as_written(entry.driver_name);
         for (size_t axis = 0; axis < 3; axis++)
             entry.required_group[axis] = (size_t)read_number(&r);
         entry.parameter_count = read_count(&r);

@@ -282,7 +282,9 @@ kn_status kn_expand(const kn_desc *hooks, const kn_recipe *recipe, kn_source *so
         KN_TRY(emit_define(&x, file, *define));
 
     const char *why = why_unreadable(&x, &source->files.items[file]);
-    if (why) return kn_blame(problem, KN_ERROR_FILE, "cannot read it: %s", why);
+    if (why)
+        return kn_blame(problem, KN_ERROR_FILE, "cannot read %s: %s",
+                        source->files.items[file].path, why);
     const file_state *state = state_of(&x, file);
     if (state && !next_code(&(kn_lexer){.at = state->text}).kind)
         return kn_blame(problem, KN_ERROR_BUILD, "the file is empty");

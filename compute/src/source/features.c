@@ -24,6 +24,9 @@ static uint32_t features_of_word(kn_token word)
         if (kn_token_is(word, of_groups[i])) return KN_USES_SIZE | KN_USES_GROUPS;
     for (size_t i = 0; i < KN_COUNT(group_prefixes); i++)
         if (starts_with(word, group_prefixes[i])) return KN_USES_SIZE | KN_USES_GROUPS;
+    /* The start of a name that a macro pastes together. */
+    if (starts_with(word, "get_") && word.text[word.size - 1] == '_')
+        return KN_USES_SIZE | KN_USES_GROUPS;
     return 0;
 }
 

@@ -278,11 +278,14 @@ kn_status kn_parse_param(const char *text, kn_type type, kn_param *param, kn_pro
                         "numbers need commas between them, and a range is written [MIN, MAX]");
     /* Whatever follows the range and the word is prose. */
     for (at = kn_skip_blanks(at + (*at == ','));; at = kn_skip_blanks(at)) {
+        size_t word = 0;
+        while (kn_is_word_character(at[word])) word++;
+        const kn_token token = {.text = at, .size = (uint32_t)word};
         if (*at == '[' && !param->has_range) {
             KN_TRY(parse_range(&at, param, problem));
-        } else if (strncmp(at, "color", 5) == 0 && !kn_is_word_character(at[5])) {
+        } else if (kn_token_is(token, "color") || kn_token_is(token, "colour")) {
             param->is_color = type.scalar >= KN_FLOAT && (type.lanes == 3 || type.lanes == 4);
-            at += 5;
+            at += word;
         } else {
             return KN_OK;
         }
