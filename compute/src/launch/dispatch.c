@@ -67,8 +67,8 @@ static kn_status use_objects(kn_context *kn, const kn_launch_command *launch)
         if (launch->arguments[i].object) KN_TRY(kn_check_usable(kn, launch->arguments[i].object));
     for (size_t i = 0; i < entry->parameter_count && kn_volume(launch->shape.size); i++)
         if (launch->arguments[i].object)
-            KN_TRY(kn_use(kn, launch->arguments[i].object,
-                          entry->parameters[i].access != KN_READ_ONLY));
+            KN_TRY(kn_use_object(kn, launch->arguments[i].object,
+                                 entry->parameters[i].access != KN_READ_ONLY));
     return KN_OK;
 }
 

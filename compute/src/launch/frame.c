@@ -68,7 +68,7 @@ kn_command *kn_new_command(kn_context *kn, kn_command_kind kind)
     return command;
 }
 
-kn_status kn_use(kn_context *kn, kn_object *object, bool writes)
+kn_status kn_use_object(kn_context *kn, kn_object *object, bool writes)
 {
     if (object->batch != kn->frame.batch) {
         if (object->shared && !kn_add_to_hand_over(kn, object)) return kn_fail_memory(kn);

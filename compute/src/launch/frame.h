@@ -83,11 +83,11 @@ typedef struct kn_frame {
     cl_event staging_done[KN_STAGING_PARTS];
 } kn_frame;
 
-/* Recording a command: kn_check_usable for each object, kn_new_command, kn_use for each object,
- * then kn_record. All report their failures. */
+/* Recording a command: kn_check_usable for each object, kn_new_command, kn_use_object for each
+ * object, then kn_record. All report their failures. */
 kn_status kn_check_usable(kn_context *kn, const kn_object *object);
 kn_command *kn_new_command(kn_context *kn, kn_command_kind kind);
-kn_status kn_use(kn_context *kn, kn_object *object, bool writes);
+kn_status kn_use_object(kn_context *kn, kn_object *object, bool writes);
 kn_status kn_record(kn_context *kn, kn_command *command, kn_ticket *ticket);
 
 kn_status kn_submit(kn_context *kn);

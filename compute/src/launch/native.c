@@ -11,7 +11,7 @@ static kn_status gather_objects(kn_context *kn, const kn_native_desc *desc,
         KN_TRY(kn_check_usable(kn, native->objects[i]));
     }
     for (size_t i = 0; i < native->object_count; i++)
-        KN_TRY(kn_use(kn, native->objects[i], native->objects[i]->access != KN_READ_ONLY));
+        KN_TRY(kn_use_object(kn, native->objects[i], native->objects[i]->access != KN_READ_ONLY));
     return KN_OK;
 }
 

@@ -90,11 +90,10 @@ static kn_status take_fixed_group(const kn_context *kn, kn_launch_command *launc
 static size_t choose_side(const kn_context *kn, uint32_t features, size_t size, size_t wish)
 {
     const bool is_cpu = kn->device.info.type == KN_DEVICE_CPU;
-    if (!features) return size >= wish ? wish : is_cpu || !size ? 1 : size;
     const bool any_divisor = !is_cpu && !(features & KN_USES_GROUPS);
-    size_t side = wish;
-    while (side > 1 && size % side) side = any_divisor ? side - 1 : side / 2;
-    return side;
+    size_t side = features || size >= wish ? wish : is_cpu ? 1 : size;
+    while (features && side > 1 && size % side) side = any_divisor ? side - 1 : side / 2;
+    return KN_MAX(side, 1);
 }
 
 static size_t power_of_two_within(size_t limit)
@@ -116,7 +115,7 @@ static void choose_group(const kn_context *kn, kn_launch_command *launch, const 
         const size_t side =
             choose_side(kn, launch->entry->features, launch->shape.size[axis], wanted);
         launch->group[axis] = side;
-        limit /= KN_MAX(side, 1);
+        limit /= side;
         if (kn->device.info.type != KN_DEVICE_CPU) spare = power_of_two_within(wanted / side);
     }
 }

@@ -24,8 +24,8 @@ static kn_status record(kn_context *kn, kn_command_kind kind, kn_transfer_comman
         !(transfer.data = kn_arena_copy(&kn->frame.arena, transfer.data, transfer.data_size)))
         return kn_fail_memory(kn);
     command->transfer = transfer;
-    if (transfer.source) KN_TRY(kn_use(kn, transfer.source, false));
-    if (!empty) KN_TRY(kn_use(kn, transfer.object, kind != KN_COMMAND_READ));
+    if (transfer.source) KN_TRY(kn_use_object(kn, transfer.source, false));
+    if (!empty) KN_TRY(kn_use_object(kn, transfer.object, kind != KN_COMMAND_READ));
     KN_TRY(kn_record(kn, command, ticket));
     return transfer.data_rule == KN_DATA_WAIT ? kn_submit(kn) : KN_OK;
 }
