@@ -37,12 +37,17 @@ struct kn_context {
 
     kn_context_info counters;
     kn_problem last_error;
+    kn_problem loss; /* once the device is lost, no more work is submitted */
     char last_logged[KN_MESSAGE_SIZE];
 };
 
 /* Reports a problem as "SUBJECT: TEXT", and returns its status. */
 kn_status kn_report(kn_context *kn, const char *subject, const kn_problem *problem);
 kn_status kn_fail_memory(kn_context *kn);
+
+/* After a failed OpenCL call: whether the device is lost. It may wait for the queue to find out. */
+bool kn_check_for_loss(kn_context *kn, kn_status failure);
+kn_status kn_report_loss(kn_context *kn); /* KN_OK if there is none */
 
 /* KN_ERROR_USAGE, naming `what`, if the context or the pointer is null. */
 static inline kn_status kn_require(kn_context *kn, const void *pointer, const char *what)

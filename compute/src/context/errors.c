@@ -43,6 +43,9 @@ kn_status kn_fail(kn_context *kn, kn_status status, const char *format, ...)
 
 kn_status kn_report(kn_context *kn, const char *subject, const kn_problem *problem)
 {
+    /* Once the device is lost, its driver's other complaints would only mislead. */
+    if (problem->status >= KN_ERROR_UNSUPPORTED && kn_check_for_loss(kn, problem->status))
+        return kn_report_loss(kn);
     return kn_fail(kn, problem->status, "%s: %s", subject, problem->text);
 }
 

@@ -67,7 +67,8 @@ static kn_status explain_no_choice(kn_context *kn, const kn_devices *devices, kn
 
 kn_status kn_choose_device(kn_context *kn, kn_problem *problem)
 {
-    const kn_devices devices = kn_find_devices(&kn->arena);
+    kn_problem skipped = {0};
+    const kn_devices devices = kn_find_devices(&kn->arena, &skipped);
     if (kn->arena.failed) return kn_blame_memory(problem);
 
     const kn_device *best = NULL;
@@ -82,6 +83,11 @@ kn_status kn_choose_device(kn_context *kn, kn_problem *problem)
             best_closeness = close;
         }
     }
+    if (!best && skipped.status != KN_OK)
+        return kn_blame(problem, KN_ERROR_NO_DEVICE, "an OpenCL driver cannot list its devices: %s",
+                        skipped.text);
+    if (skipped.status != KN_OK)
+        kn_log(kn, KN_LOG_INFO, "an OpenCL driver was passed over: %s", skipped.text);
     if (!best) return explain_no_choice(kn, &devices, problem);
     kn->device = *best;
     return KN_OK;

@@ -7,12 +7,25 @@
 
 enum { MOST_PLATFORMS = 32, MOST_DEVICES = 64, NVIDIA_VENDOR_ID = 0x10de };
 
-static const char *device_text(kn_arena *arena, cl_device_id id, cl_device_info what)
+typedef struct interview {
+    kn_arena *arena;
+    cl_device_id id;
+    cl_int error; /* the first; a question that the driver does not know is none */
+} interview;
+
+static bool ask(interview *device, cl_device_info what, size_t capacity, void *answer, size_t *size)
+{
+    const cl_int error = clGetDeviceInfo(device->id, what, capacity, answer, size);
+    if (!device->error && error != CL_INVALID_VALUE) device->error = error;
+    return error == CL_SUCCESS;
+}
+
+static const char *device_text(interview *device, cl_device_info what)
 {
     size_t size = 0;
-    clGetDeviceInfo(id, what, 0, NULL, &size);
-    char *text = kn_arena_take(arena, size + 1, 1);
-    return text && clGetDeviceInfo(id, what, size, text, NULL) == CL_SUCCESS ? text : "";
+    ask(device, what, 0, NULL, &size);
+    char *text = kn_arena_take(device->arena, size + 1, 1);
+    return text && ask(device, what, size, text, NULL) ? text : "";
 }
 
 static const char *platform_text(kn_arena *arena, cl_platform_id id, cl_platform_info what)
@@ -24,14 +37,14 @@ static const char *platform_text(kn_arena *arena, cl_platform_id id, cl_platform
 }
 
 /* For facts of either width; 0 if the driver does not say. */
-static uint64_t device_number(cl_device_id id, cl_device_info what)
+static uint64_t device_number(interview *device, cl_device_info what)
 {
     union {
         uint32_t narrow;
         uint64_t wide;
     } value = {0};
     size_t size = 0;
-    if (clGetDeviceInfo(id, what, sizeof value, &value, &size) != CL_SUCCESS) return 0;
+    if (!ask(device, what, sizeof value, &value, &size)) return 0;
     return size == sizeof value.narrow ? value.narrow : value.wide;
 }
 
@@ -45,48 +58,62 @@ bool kn_device_has(const kn_device *device, const char *extension)
 
 #define SET_TEXT(field, text) snprintf(field, sizeof(field), "%s", text)
 
-static void describe(kn_arena *arena, kn_device *device)
+static void describe_images(interview *q, kn_device *device)
 {
-    cl_device_id id = device->id;
+    static const cl_device_info limits[][3] = {
+        {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT},
+        {CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH},
+        {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE},
+    };
+    device->info.images = device_number(q, CL_DEVICE_IMAGE_SUPPORT);
+    for (size_t shape = 0; shape < KN_COUNT(limits); shape++)
+        for (size_t axis = 0; axis < 3; axis++)
+            device->max_image[shape][axis] =
+                shape == KN_IMAGE_2D && axis == 2 ? 1 : (size_t)device_number(q, limits[shape][axis]);
+}
+
+static void describe(interview *q, kn_device *device)
+{
+    kn_arena *arena = q->arena;
     kn_device_info *info = &device->info;
-    SET_TEXT(info->name, device_text(arena, id, CL_DEVICE_NAME));
-    SET_TEXT(info->vendor, device_text(arena, id, CL_DEVICE_VENDOR));
-    SET_TEXT(info->version, device_text(arena, id, CL_DEVICE_VERSION));
-    SET_TEXT(info->driver, device_text(arena, id, CL_DRIVER_VERSION));
+    SET_TEXT(info->name, device_text(q, CL_DEVICE_NAME));
+    SET_TEXT(info->vendor, device_text(q, CL_DEVICE_VENDOR));
+    SET_TEXT(info->version, device_text(q, CL_DEVICE_VERSION));
+    SET_TEXT(info->driver, device_text(q, CL_DRIVER_VERSION));
     SET_TEXT(info->platform, platform_text(arena, device->platform, CL_PLATFORM_NAME));
     SET_TEXT(device->platform_version, platform_text(arena, device->platform, CL_PLATFORM_VERSION));
-    device->extensions = device_text(arena, id, CL_DEVICE_EXTENSIONS);
+    device->extensions = device_text(q, CL_DEVICE_EXTENSIONS);
 
-    const uint64_t type = device_number(id, CL_DEVICE_TYPE);
+    const uint64_t type = device_number(q, CL_DEVICE_TYPE);
     info->type = type & CL_DEVICE_TYPE_GPU   ? KN_DEVICE_GPU
                  : type & CL_DEVICE_TYPE_CPU ? KN_DEVICE_CPU
                                              : KN_DEVICE_OTHER;
-    info->compute_units = (uint32_t)device_number(id, CL_DEVICE_MAX_COMPUTE_UNITS);
-    info->clock_mhz = (uint32_t)device_number(id, CL_DEVICE_MAX_CLOCK_FREQUENCY);
-    info->little_endian = device_number(id, CL_DEVICE_ENDIAN_LITTLE);
-    info->host_memory = device_number(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
-    info->images = device_number(id, CL_DEVICE_IMAGE_SUPPORT);
+    info->compute_units = (uint32_t)device_number(q, CL_DEVICE_MAX_COMPUTE_UNITS);
+    info->clock_mhz = (uint32_t)device_number(q, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+    info->little_endian = device_number(q, CL_DEVICE_ENDIAN_LITTLE);
+    info->host_memory = device_number(q, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    describe_images(q, device);
     info->doubles = kn_device_has(device, "cl_khr_fp64");
     info->lists_gl_sharing =
         kn_device_has(device, "cl_khr_gl_sharing") || kn_device_has(device, "cl_APPLE_gl_sharing");
-    info->memory = device_number(id, CL_DEVICE_GLOBAL_MEM_SIZE);
-    info->max_buffer_size = device_number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    info->local_memory = device_number(id, CL_DEVICE_LOCAL_MEM_SIZE);
-    info->max_group_size = device_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    info->memory = device_number(q, CL_DEVICE_GLOBAL_MEM_SIZE);
+    info->max_buffer_size = device_number(q, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    info->local_memory = device_number(q, CL_DEVICE_LOCAL_MEM_SIZE);
+    info->max_group_size = device_number(q, CL_DEVICE_MAX_WORK_GROUP_SIZE);
 
     size_t max_group[8] = {1, 1, 1};
-    clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof max_group, max_group, NULL);
+    ask(q, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof max_group, max_group, NULL);
     memcpy(device->max_group, max_group, sizeof device->max_group);
-    const uint64_t alignment_bits = device_number(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN);
+    const uint64_t alignment_bits = device_number(q, CL_DEVICE_MEM_BASE_ADDR_ALIGN);
     device->sub_buffer_alignment = (size_t)KN_MAX(alignment_bits / 8, 128);
-    device->is_nvidia = device_number(id, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID &&
+    device->is_nvidia = device_number(q, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID &&
                         strstr(info->platform, "NVIDIA");
     device->has_uuid =
         kn_device_has(device, "cl_khr_device_uuid") &&
-        clGetDeviceInfo(id, CL_DEVICE_UUID_KHR, KN_UUID_SIZE, device->uuid, NULL) == CL_SUCCESS;
+        ask(q, CL_DEVICE_UUID_KHR, KN_UUID_SIZE, device->uuid, NULL);
 }
 
-kn_devices kn_find_devices(kn_arena *arena)
+kn_devices kn_find_devices(kn_arena *arena, kn_problem *skipped)
 {
     kn_devices devices = {0};
     cl_platform_id platforms[MOST_PLATFORMS];
@@ -96,13 +123,17 @@ kn_devices kn_find_devices(kn_arena *arena)
     for (size_t p = 0; p < KN_MIN(platform_count, MOST_PLATFORMS); p++) {
         cl_device_id ids[MOST_DEVICES];
         cl_uint count = 0;
-        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count)) continue;
+        const cl_int error =
+            clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count);
+        if (error == CL_DEVICE_NOT_FOUND || kn_check_cl(skipped, error, "clGetDeviceIDs")) continue;
         for (size_t d = 0; d < KN_MIN(count, MOST_DEVICES); d++) {
             kn_device *device = KN_PUSH(arena, devices);
             if (!device) return devices;
             device->platform = platforms[p];
             device->id = ids[d];
-            describe(arena, device);
+            interview q = {arena, ids[d], CL_SUCCESS};
+            describe(&q, device);
+            if (kn_check_cl(skipped, q.error, "clGetDeviceInfo")) devices.count--;
         }
     }
     return devices;
@@ -111,7 +142,7 @@ kn_devices kn_find_devices(kn_arena *arena)
 size_t kn_list_devices_sized(kn_device_info *devices, size_t capacity, size_t info_size)
 {
     kn_arena arena = {.heap = &(kn_heap){0}};
-    const kn_devices found = kn_find_devices(&arena);
+    const kn_devices found = kn_find_devices(&arena, &(kn_problem){0});
     for (size_t i = 0; devices && i < KN_MIN(capacity, found.count); i++)
         kn_copy_struct((char *)devices + i * info_size, info_size, &found.items[i].info,
                        sizeof *devices);

@@ -18,13 +18,15 @@ typedef struct kn_device {
     bool has_uuid;
     bool is_nvidia;
     size_t max_group[3];
+    size_t max_image[3][3]; /* by kn_shape and axis */
     size_t sub_buffer_alignment;
 } kn_device;
 
 typedef KN_ARRAY(kn_device) kn_devices;
 
-/* Every device of every platform. The array and its strings are in the arena. */
-kn_devices kn_find_devices(kn_arena *arena);
+/* Every device of every platform. The array and its strings are in the arena. One broken driver
+ * must not hide the others, so a device that cannot be described is left out; `skipped` says why. */
+kn_devices kn_find_devices(kn_arena *arena, kn_problem *skipped);
 bool kn_device_has(const kn_device *device, const char *extension);
 
 /* Sets kn->device. The GL context, if any, is loaded already. */

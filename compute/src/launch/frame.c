@@ -146,15 +146,18 @@ static kn_status run_commands(kn_context *kn)
     return first_failure;
 }
 
+static kn_status skip_commands(kn_context *kn, kn_status why)
+{
+    for (const kn_command *command = kn->frame.first; command; command = command->next)
+        if (command->ticket) kn_track_command(kn, command, (kn_events){0}, why, 0);
+    return why;
+}
+
 static kn_status hand_over_and_run(kn_context *kn)
 {
     kn_problem problem;
-    if (kn_start_hand_over(kn, &problem) != KN_OK) {
-        kn_drop_hand_over(kn);
-        for (const kn_command *command = kn->frame.first; command; command = command->next)
-            if (command->ticket) kn_track_command(kn, command, (kn_events){0}, problem.status, 0);
-        return kn_report(kn, "taking objects from GL", &problem);
-    }
+    if (kn_start_hand_over(kn, &problem) != KN_OK)
+        return skip_commands(kn, kn_report(kn, "taking objects from GL", &problem));
     const kn_status status = run_commands(kn);
     if (kn_end_hand_over(kn, &problem) != KN_OK)
         return kn_report(kn, "giving objects back to GL", &problem);
@@ -165,8 +168,10 @@ static kn_status hand_over_and_run(kn_context *kn)
 kn_status kn_submit(kn_context *kn)
 {
     kn_frame *frame = &kn->frame;
-    kn_status status = KN_OK;
-    if (frame->first) {
+    kn_status status = kn_report_loss(kn);
+    if (status != KN_OK) {
+        skip_commands(kn, status);
+    } else if (frame->first) {
         const uint64_t start = kn->desc.trace ? kn_now() : 0;
         const uint64_t hand_overs = kn->counters.hand_overs;
         if (!frame->open) kn_gather_timings(kn); /* as there may never be a kn_begin to do it */

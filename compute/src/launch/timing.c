@@ -70,22 +70,24 @@ static void land(kn_context *kn, kn_flight *flight)
     kn_release_events(&flight->events);
 }
 
-static bool has_ended(kn_flight *flight)
+static bool has_ended(kn_context *kn, kn_flight *flight)
 {
     cl_int state = CL_COMPLETE;
     cl_event event = last_event(&flight->events);
     if (event && clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
                                 NULL) != CL_SUCCESS)
         state = CL_INVALID_EVENT;
-    if (state < 0) flight->status = KN_ERROR_DEVICE_LOST;
-    return state <= CL_COMPLETE;
+    if (state < 0 || kn->loss.status != KN_OK)
+        flight->status =
+            kn_check_for_loss(kn, KN_ERROR_DRIVER) ? KN_ERROR_DEVICE_LOST : KN_ERROR_DRIVER;
+    return state <= CL_COMPLETE || flight->status == KN_ERROR_DEVICE_LOST;
 }
 
 void kn_gather_timings(kn_context *kn)
 {
     kn_flight *flights = kn->stopwatch.flights.items;
     size_t *count = &kn->stopwatch.flights.count, ended = 0;
-    for (; ended < *count && has_ended(&flights[ended]); ended++) land(kn, &flights[ended]);
+    for (; ended < *count && has_ended(kn, &flights[ended]); ended++) land(kn, &flights[ended]);
     *count -= ended;
     if (ended) memmove(flights, flights + ended, *count * sizeof *flights);
 }
@@ -162,7 +164,8 @@ static void wait_until_landed(kn_context *kn, uint64_t ticket)
     }
     while (stopwatch->next_unfinished_ticket <= ticket && stopwatch->flights.count) {
         cl_event oldest = last_event(&stopwatch->flights.items[0].events);
-        if (oldest) clWaitForEvents(1, &oldest); /* a failure shows in the event's state */
+        if (oldest && clWaitForEvents(1, &oldest) != CL_SUCCESS)
+            kn_check_for_loss(kn, KN_ERROR_DRIVER);
         kn_gather_timings(kn);
     }
 }
@@ -179,10 +182,8 @@ kn_status kn_wait(kn_context *kn, kn_ticket ticket, double *ms)
                    : kn_fail(kn, KN_ERROR_RANGE, "only the latest %d tickets keep their times",
                              KN_KEPT_TICKETS);
     const kn_status status = stopwatch->results[ticket.id % KN_KEPT_TICKETS].status;
-    if (status == KN_ERROR_DEVICE_LOST)
-        return kn_fail(kn, status, "the device was lost during the ticket's work");
-    if (status != KN_OK)
-        return kn_fail(kn, status, "the ticket's work failed when it was submitted");
+    if (status == KN_ERROR_DEVICE_LOST) return kn_report_loss(kn);
+    if (status != KN_OK) return kn_fail(kn, status, "the ticket's work failed");
     if (ms) *ms = stopwatch->results[ticket.id % KN_KEPT_TICKETS].ms;
     return KN_OK;
 }

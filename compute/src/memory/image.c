@@ -1,21 +1,9 @@
 #include "context/context.h"
 
-static size_t device_limit(const kn_context *kn, cl_device_info what)
-{
-    size_t limit = 0;
-    clGetDeviceInfo(kn->device.id, what, sizeof limit, &limit, NULL);
-    return limit;
-}
-
 static kn_status check_shape(kn_context *kn, const kn_object *image)
 {
-    static const cl_device_info limits[][3] = {
-        {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH},
-        {CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH},
-        {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE},
-    };
     const size_t *extent = image->extent;
-    if (!kn_facts_of(image->format) || (uint32_t)image->shape >= KN_COUNT(limits))
+    if (!kn_facts_of(image->format) || (uint32_t)image->shape > KN_IMAGE_2D_ARRAY)
         return kn_fail(kn, KN_ERROR_USAGE, "%s: `format` (%d) or `shape` (%d) is not in its enum",
                        image->title, (int)image->format, (int)image->shape);
     if (!extent[0] || !extent[1])
@@ -26,7 +14,7 @@ static kn_status check_shape(kn_context *kn, const kn_object *image)
     if (!kn->device.info.images)
         return kn_fail(kn, KN_ERROR_UNSUPPORTED, "%s: the device has no images", image->title);
     for (size_t axis = 0; axis < 3; axis++) {
-        const size_t limit = device_limit(kn, limits[image->shape][axis]);
+        const size_t limit = kn->device.max_image[image->shape][axis];
         if (extent[axis] > limit)
             return kn_fail(kn, KN_ERROR_RANGE,
                            "%s: %zu pixels along one side are too many; the device allows %zu",

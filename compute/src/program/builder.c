@@ -49,12 +49,13 @@ static void rebuild(kn_context *kn, kn_watch *watch, kn_arena *scratch)
 
     kn_build *build =
         kn_make_build(kn, &watch->recipe, &tuning, builder->compiler ? builder->compiler : kn->cl);
+    const bool starved = !build || !kn_remember_files(watch, build);
     watch->unpublished = false;
     /* Text that has changed again may have been half written. */
-    watch->unpublished = !build || !kn_remember_files(watch, build) ||
-                         kn_find_edit(kn, watch, false, scratch) != KN_NO_EDIT;
+    watch->unpublished = starved || kn_find_edit(kn, watch, false, scratch) != KN_NO_EDIT;
 
     kn_monitor_lock(builder->monitor);
+    watch->starved = starved;
     kn_build *unwanted = watch->unpublished ? build : watch->ready;
     if (!watch->unpublished) watch->ready = build;
     if (!unwanted) return;
@@ -135,7 +136,7 @@ static kn_status start_thread(kn_context *kn, kn_problem *problem)
 {
     if (!kn->builder.thread) kn->builder.thread = kn_thread_start(&kn->heap, run_builder, kn);
     if (kn->builder.thread) return KN_OK;
-    return kn_blame(problem, KN_ERROR_MEMORY, "the build thread cannot be started");
+    return kn_blame(problem, KN_ERROR_MEMORY, "there is no memory for the build thread");
 }
 
 kn_status kn_start_watch(kn_context *kn, kn_watch *watch, kn_problem *problem)
@@ -179,8 +180,11 @@ kn_build *kn_take_ready(kn_context *kn, kn_watch *watch)
 {
     kn_monitor_lock(kn->builder.monitor);
     kn_build *build = watch->ready;
+    const bool starved = watch->starved;
     watch->ready = NULL;
+    watch->starved = false;
     kn_monitor_unlock(kn->builder.monitor);
+    if (starved) kn_log(kn, KN_LOG_ERROR, "%s: there is no memory to reload it", watch->recipe.label);
     return build;
 }
 

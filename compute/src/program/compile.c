@@ -4,6 +4,8 @@
 #include "program/build.h"
 #include "program/cache.h"
 
+#include <stdio.h>
+
 static const char *build_log(const kn_job *job, cl_program program)
 {
     cl_device_id device = job->kn->device.id;
@@ -15,6 +17,17 @@ static const char *build_log(const kn_job *job, cl_program program)
     return log;
 }
 
+enum { OPTIONS_SIZE = 128 };
+
+/* PoCL keeps a build's log under its options and its preprocessed text. Without the code's hash
+ * among them, it would repeat warnings that an edit has since moved or removed. */
+static const char *driver_options(const kn_job *job, char options[OPTIONS_SIZE])
+{
+    snprintf(options, OPTIONS_SIZE, "%s -DKNEAD_TEXT_%llx", job->options,
+             (unsigned long long)job->build->code.low);
+    return options;
+}
+
 kn_status kn_build_source(const kn_job *job, const char *text, cl_program *program,
                           const char **log, kn_problem *problem)
 {
@@ -23,7 +36,7 @@ kn_status kn_build_source(const kn_job *job, const char *text, cl_program *progr
     *program = clCreateProgramWithSource(job->compiler, 1, &text, NULL, &error);
     KN_TRY(kn_check_cl(problem, error, "clCreateProgramWithSource"));
     const uint64_t start = kn_now();
-    error = clBuildProgram(*program, 1, &job->kn->device.id, job->options, NULL, NULL);
+    error = clBuildProgram(*program, 1, &job->kn->device.id, driver_options(job, (char[OPTIONS_SIZE]){0}), NULL, NULL);
     job->build->driver_ms += (double)(kn_now() - start) / 1e6;
     *log = build_log(job, *program);
     if (error == CL_SUCCESS) return KN_OK;
@@ -74,7 +87,7 @@ static kn_status load_binary(const kn_job *job, const char *binary, size_t size,
         clCreateProgramWithBinary(kn->cl, 1, &kn->device.id, &size, &bytes, NULL, &error);
     KN_TRY(kn_check_cl(problem, error, "clCreateProgramWithBinary"));
     /* With the source's options, under which NVIDIA has kept the machine code. */
-    KN_TRY(KN_CL(problem, clBuildProgram, job->build->program, 1, &kn->device.id, job->options,
+    KN_TRY(KN_CL(problem, clBuildProgram, job->build->program, 1, &kn->device.id, driver_options(job, (char[OPTIONS_SIZE]){0}),
                  NULL, NULL));
     job->build->driver_ms += (double)(kn_now() - start) / 1e6;
     return KN_OK;

@@ -34,6 +34,18 @@ static bool take_level(const char **text, kn_log_level *level)
     return false;
 }
 
+/* PoCL preprocesses twice, and so does a header that is included twice. */
+static bool is_known(const kn_build *build, kn_place place, const char *text)
+{
+    for (size_t i = 0; i < build->diagnostics.count; i++) {
+        const kn_diagnostic *known = &build->diagnostics.items[i];
+        if (known->place.line == place.line && known->place.column == place.column &&
+            strcmp(known->text, text) == 0 && strcmp(known->place.file, place.file) == 0)
+            return true;
+    }
+    return false;
+}
+
 static void read_line(kn_build *build, const char *text)
 {
     const kn_source *source = &build->source;
@@ -58,7 +70,7 @@ static void read_line(kn_build *build, const char *text)
         message = source->faults.items[fault];
         place.column = 1;
     }
-    kn_add_diagnostic(build, level, place, message);
+    if (!is_known(build, place, message)) kn_add_diagnostic(build, level, place, message);
 }
 
 static bool has_error(const kn_build *build)

@@ -42,6 +42,17 @@ static replacements find_sliders(kn_context *kn, const kn_program_object *progra
     return found;
 }
 
+static void add_in_style_of(const char *old, const kn_parameter *parameter, const kn_vector *value,
+                            kn_text *text)
+{
+    const char *comma = memchr(old, ',', parameter->param->value_size);
+    char digits[KN_MOST_LANES * 32];
+    kn_format_vector(parameter->type, value, comma && comma[1] == ' ' ? ", " : ",", digits,
+                     sizeof digits);
+    const bool is_truth = (*old == 't' || *old == 'f') && strchr("01", *digits) && !digits[1];
+    kn_text_format(text, "%s", !is_truth ? digits : *digits == '1' ? "true" : "false");
+}
+
 static kn_text rewrite(const kn_file *file, const replacements *sliders, kn_arena *arena)
 {
     kn_text text = {.arena = arena};
@@ -51,12 +62,8 @@ static kn_text rewrite(const kn_file *file, const replacements *sliders, kn_aren
         const kn_vector *value = &((const kn_slider *)next->slider->value.data)->value;
         /* Two handles on one kernel share a comment. */
         if (next->offset < done || memcmp(value, &param->value, sizeof *value) == 0) continue;
-        const char *comma = memchr(file->bytes + next->offset, ',', param->value_size);
-        char digits[KN_MOST_LANES * 32];
-        kn_format_vector(next->parameter->type, value, comma && comma[1] == ' ' ? ", " : ",",
-                         digits, sizeof digits);
         kn_text_add(&text, file->bytes + done, next->offset - done);
-        kn_text_format(&text, "%s", digits);
+        add_in_style_of(file->bytes + next->offset, next->parameter, value, &text);
         done = next->offset + param->value_size;
     }
     kn_text_add(&text, file->bytes + done, file->size - done);
@@ -68,7 +75,7 @@ static kn_status check_unchanged(kn_context *kn, const kn_file *file, kn_arena *
     if (file->home != KN_ON_DISK)
         return kn_fail(kn, KN_ERROR_FILE, "%s is not on disk, so its values cannot be saved",
                        file->path);
-    kn_file now = {.path = file->path, .home = KN_ON_DISK};
+    kn_file now = {file->path, file->location, .home = KN_ON_DISK};
     kn_read_file(&kn->desc, arena, &now);
     if (arena->failed) return kn_fail_memory(kn);
     if (now.bytes && (kn_same_hash(now.hash, file->hash) || kn_same_hash(now.hash, file->saved)))
@@ -91,7 +98,7 @@ static kn_status save_file(kn_context *kn, const kn_program_object *program, kn_
 
     const kn_text text = rewrite(file, &sliders, arena);
     if (arena->failed) return kn_fail_memory(kn);
-    if (!kn_file_replace(file->path, text.bytes, text.size))
+    if (!kn_file_replace(file->location, text.bytes, text.size))
         return kn_fail(kn, KN_ERROR_FILE, "cannot write %s: %s", file->path, strerror(errno));
     file->saved = kn_hash_bytes(text.bytes, text.size);
     for (size_t i = 0; i < sliders.count; i++) {

@@ -69,7 +69,10 @@ bool kn_next_choice(const char **choices, char value[KN_SETTING_SIZE])
 /* Named for the file and not its text, so that winners outlive edits. */
 static const char *tuning_path(const kn_context *kn, const kn_recipe *recipe, kn_arena *arena)
 {
-    const char *identity = recipe->path ? kn_absolute_path(arena, recipe->path) : recipe->source;
+    const char *identity = recipe->path ? recipe->path : recipe->source;
+    const char *location = recipe->path ? kn_locate(recipe, arena, recipe->path) : NULL;
+    if (location && kn_file_stamp(location, &(kn_stamp){0}))
+        identity = kn_absolute_path(arena, location);
     if (!identity || !kn->desc.cache_dir) return NULL;
     kn_hash key = kn_hash_string(kn_hash_string((kn_hash){0}, kn->device.info.name), identity);
     for (const char *const *define = recipe->defines; *define; define++)

@@ -18,7 +18,9 @@ kn_watch *kn_make_watch(const kn_context *kn, const kn_program_desc *desc)
     kn_arena *arena = &watch->arena;
     arena->heap = watch->file_arena.heap = &kn->heap;
     kn_recipe *recipe = &watch->recipe;
-    *recipe = *desc;
+    recipe->fast_math = desc->fast_math;
+    recipe->review_reloads = desc->review_reloads;
+    recipe->working_folder = kn_absolute_path(arena, ".");
     recipe->path = kn_arena_string(arena, desc->path);
     recipe->source = kn_arena_string(arena, desc->source);
     recipe->label = kn_arena_string(arena, desc->label  ? desc->label
@@ -51,6 +53,7 @@ bool kn_remember_files(kn_watch *watch, const kn_build *build)
         if (!kept) continue;
         *kept = *file;
         kept->path = kn_arena_string(&next.file_arena, file->path);
+        kept->location = kn_arena_string(&next.file_arena, file->location);
         kept->bytes = NULL;
     }
     const bool remembered = !next.file_arena.failed;
@@ -68,7 +71,7 @@ static bool has_new_stamp(const kn_watch *watch)
         const kn_file *file = &watch->files.items[i];
         kn_stamp stamp;
         if (file->home != KN_ON_DISK) continue;
-        kn_file_stamp(file->path, &stamp);
+        kn_file_stamp(file->location, &stamp);
         if (memcmp(&stamp, &file->stamp, sizeof stamp) != 0) return true;
     }
     return false;
@@ -83,7 +86,7 @@ kn_edit kn_find_edit(const kn_context *kn, kn_watch *watch, bool told, kn_arena 
     kn_hash contents = {0};
     for (size_t i = 0; i < watch->files.count; i++) {
         kn_file *built = &watch->files.items[i];
-        kn_file now = {.path = built->path, .home = built->home};
+        kn_file now = {built->path, built->location, .home = built->home};
         if (!told && now.home == KN_FROM_HOOK) continue;
         kn_arena_reset(scratch);
         kn_read_file(&kn->desc, scratch, &now);

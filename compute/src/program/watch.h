@@ -13,6 +13,7 @@ typedef struct kn_watch {
     kn_tuning tuning;
     uint64_t requests, served; /* of kn_file_changed */
     bool abandoned, building;
+    bool starved; /* of memory, so that a build left nothing to report with */
     kn_build *ready;
 
     /* The build thread's own, once the watch has started. */

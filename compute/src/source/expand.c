@@ -20,7 +20,7 @@ typedef struct expansion {
     kn_arena *arena;
     kn_problem *problem;
     KN_ARRAY(file_state) states; /* as source->files */
-    size_t depth, includes;
+    size_t depth, includes, bytes;
 } expansion;
 
 static size_t bom_size(const kn_file *file)
@@ -227,7 +227,8 @@ static kn_status expand_text(expansion *x, size_t file, const file_state state, 
 /* `surely`: no #if can hide this inclusion. */
 static kn_status expand_file(expansion *x, size_t file, bool surely)
 {
-    if (++x->includes > KN_MOST_INCLUDES || x->source->text.size > KN_LARGEST_SOURCE)
+    x->bytes += x->source->files.items[file].size;
+    if (++x->includes > KN_MOST_INCLUDES || x->bytes > KN_LARGEST_SOURCE)
         return kn_blame(x->problem, KN_ERROR_BUILD,
                         "with its includes it has more than 16 MiB of text or %d inclusions",
                         KN_MOST_INCLUDES);

@@ -30,8 +30,8 @@ void kn_read_file(const kn_desc *hooks, kn_arena *arena, kn_file *file)
     if (file->home == KN_FROM_HOOK) {
         file->bytes = read_through_hook(hooks, arena, file);
     } else if (file->home == KN_ON_DISK) {
-        kn_file_stamp(file->path, &file->stamp);
-        file->bytes = kn_file_read(arena, file->path, KN_LARGEST_SOURCE, &file->size);
+        kn_file_stamp(file->location, &file->stamp);
+        file->bytes = kn_file_read(arena, file->location, KN_LARGEST_SOURCE, &file->size);
     }
     file->error = file->bytes ? 0 : errno;
     file->hash = file->bytes ? kn_hash_bytes(file->bytes, file->size) : (kn_hash){0};
@@ -94,12 +94,22 @@ static char *join(kn_arena *arena, const char *folder, size_t folder_size, const
                            is_separator(folder[folder_size - 1]) ? "" : "/", name);
 }
 
-static size_t look_outside(const kn_desc *hooks, kn_source *source, char *path)
+const char *kn_locate(const kn_recipe *recipe, kn_arena *arena, const char *path)
+{
+    return join(arena, recipe->working_folder, strlen(recipe->working_folder), path);
+}
+
+static size_t look_outside(const kn_desc *hooks, const kn_recipe *recipe, kn_source *source,
+                           char *path)
 {
     if (!path) return SIZE_MAX;
-    if (hooks->read_file) simplify(path);
-    return add_file(hooks, source,
-                    (kn_file){.path = path, .home = hooks->read_file ? KN_FROM_HOOK : KN_ON_DISK});
+    if (hooks->read_file) {
+        simplify(path);
+        return add_file(hooks, source, (kn_file){.path = path, .home = KN_FROM_HOOK});
+    }
+    const char *location = kn_locate(recipe, source->text.arena, path);
+    if (!location) return SIZE_MAX;
+    return add_file(hooks, source, (kn_file){path, location, .home = KN_ON_DISK});
 }
 
 /* The name and text of one of Knead's own files, or NULL. */
@@ -127,24 +137,24 @@ static size_t search(const kn_desc *hooks, const kn_recipe *recipe, kn_source *s
 {
     kn_arena *arena = source->text.arena;
     if (!folder_last) {
-        const size_t found = look_outside(hooks, source, join(arena, folder, folder_size, name));
+        const size_t found = look_outside(hooks, recipe, source, join(arena, folder, folder_size, name));
         if (ends_search(source, found)) return found;
     }
     for (const char *const *dir = recipe->include_dirs; *dir; dir++) {
-        const size_t found = look_outside(hooks, source, join(arena, *dir, strlen(*dir), name));
+        const size_t found = look_outside(hooks, recipe, source, join(arena, *dir, strlen(*dir), name));
         if (ends_search(source, found)) return found;
     }
     const char *const *own = embedded(kn_arena_string(arena, name));
     if (!own) own = embedded(join(arena, folder, folder_size, name));
-    if (!own) return look_outside(hooks, source, join(arena, folder, folder_size, name));
-    return add_file(hooks, source, (kn_file){own[0], KN_IN_MEMORY, own[1], .size = strlen(own[1])});
+    if (!own) return look_outside(hooks, recipe, source, join(arena, folder, folder_size, name));
+    return add_file(hooks, source, (kn_file){own[0], NULL, KN_IN_MEMORY, own[1], .size = strlen(own[1])});
 }
 
 size_t kn_find_main_file(const kn_desc *hooks, const kn_recipe *recipe, kn_source *source)
 {
     if (!recipe->source) return search(hooks, recipe, source, "", 0, false, recipe->path);
     return add_file(hooks, source,
-                    (kn_file){recipe->path ? recipe->path : recipe->label, KN_IN_MEMORY,
+                    (kn_file){recipe->path ? recipe->path : recipe->label, NULL, KN_IN_MEMORY,
                               recipe->source, .size = strlen(recipe->source)});
 }
 

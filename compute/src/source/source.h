@@ -16,13 +16,19 @@ enum { KN_LARGEST_SOURCE = 16 * 1024 * 1024, KN_DEEPEST_INCLUDE = 64, KN_MOST_IN
 #define KN_FAULT_MARK "knead_fault_"
 
 /* A kn_program_desc with its own strings, and the context's include folders after its own. */
-typedef kn_program_desc kn_recipe;
+typedef struct kn_recipe {
+    const char *path, *source, *label;
+    const char *const *defines, *const *include_dirs;
+    bool fast_math, review_reloads;
+    const char *working_folder; /* at the load, since the game may change it later */
+} kn_recipe;
 
 typedef enum kn_file_home { KN_ON_DISK, KN_FROM_HOOK, KN_IN_MEMORY } kn_file_home;
 
 /* Missing files are kept too, since making one changes the program. */
 typedef struct kn_file {
-    const char *path;
+    const char *path;     /* as people know it */
+    const char *location; /* on disk */
     kn_file_home home;
     const char *bytes; /* as stored; NULL if it cannot be read */
     size_t size;
@@ -46,7 +52,10 @@ typedef struct kn_source {
     KN_ARRAY(const char *) faults;
 } kn_source;
 
-/* Reads `file->path` from `file->home`. Safe on the build thread. */
+/* Where a path is on disk. */
+const char *kn_locate(const kn_recipe *recipe, kn_arena *arena, const char *path);
+
+/* Reads the file from its home. Safe on the build thread. */
 void kn_read_file(const kn_desc *hooks, kn_arena *arena, kn_file *file);
 
 /* Each returns an index into `files`, of a file that may be missing; or SIZE_MAX for no memory. */
