@@ -1,0 +1,51 @@
+add_library(knead_test_fixture STATIC editing.c failures.c fixture.c gate.c gl_objects.c usage.c)
+target_link_libraries(knead_test_fixture PUBLIC knead::test_support)
+knead_embed(knead_test_fixture test_kernels ${CMAKE_CURRENT_SOURCE_DIR}/kernels
+  arguments.cl groups.cl launches.cl mistakes.cl pixels.cl words.cl)
+knead_warnings(knead_test_fixture)
+
+# Builds FILE.c as the program `test`, and registers it with knead_add_test's other arguments.
+function(add_fixture_test test file)
+  string(REPLACE "." "_" program test_${test})
+  add_executable(${program} ${file}.c)
+  target_link_libraries(${program} PRIVATE knead_test_fixture)
+  knead_warnings(${program})
+  knead_add_test(${test} COMMAND ${program} LAYER ${ARGN})
+endfunction()
+
+foreach(name transfers wrapping fetching frames native textures gl_state endurance checked failures
+             soak)
+  add_fixture_test(share.${name} share_${name} EACH_SHARE)
+endforeach()
+
+foreach(name buffers tickets images arguments launches timings programs includes notes text
+             handles layer_api fallbacks cache save_params tune limits program_failures
+             device_lost)
+  add_fixture_test(compute.${name} ${name})
+endforeach()
+
+foreach(name saving swapping building)
+  add_fixture_test(reload.${name} reload_${name} LABELS reload)
+endforeach()
+add_fixture_test(reload.hosting hosting LABELS reload)
+
+foreach(name devices struct_sizes)
+  add_fixture_test(compute.${name} ${name} ENVIRONMENT "POCL_DEVICES=pthread basic")
+endforeach()
+
+# Mesa, cut down to the oldest GL that Knead takes.
+set(newer_than_gl33 buffer_storage clear_buffer_object clear_texture copy_image
+  direct_state_access get_texture_sub_image texture_storage)
+list(TRANSFORM newer_than_gl33 PREPEND -GL_ARB_)
+list(JOIN newer_than_gl33 " " newer_than_gl33)
+foreach(name wrapping textures gl_state)
+  knead_add_test(share.${name}.gl33 COMMAND test_share_${name} SHARES copy
+    ENVIRONMENT MESA_GL_VERSION_OVERRIDE=3.3 "MESA_EXTENSION_OVERRIDE=${newer_than_gl33}")
+endforeach()
+
+# The GL binding is found at run time, and the tests above see only EGL.
+find_program(XVFB_RUN xvfb-run)
+if(XVFB_RUN)
+  knead_add_test(share.wrapping.glx COMMAND ${XVFB_RUN} -a $<TARGET_FILE:test_share_wrapping>
+    SHARES gl ENVIRONMENT KNEAD_TEST_GL=glx)
+endif()
