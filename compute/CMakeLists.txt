@@ -1,7 +1,7 @@
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_path(KNEAD_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-find_path(KNEAD_VULKAN_INCLUDE_DIR vulkan/vulkan.h)
+find_path(KNEAD_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h)
 
 # A table for each context, under names that cannot clash with the game's own glad.
 knead_glad(knead_compute_glad OPTIONS --mx EXTENSIONS
@@ -11,6 +11,12 @@ target_compile_definitions(knead_compute_glad PUBLIC
   gladLoadGLContext=kn_glad_load gladLoadGLContextUserPtr=kn_glad_load_with)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+# The `external` way to share passes file descriptors.
+if(KNEAD_VULKAN_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  list(FILTER sources EXCLUDE REGEX "src/share/external_absent\\.c$")
+else()
+  list(FILTER sources EXCLUDE REGEX "src/share/external/[^/]+$")
+endif()
 add_library(knead_compute ${sources} $<TARGET_OBJECTS:knead_compute_glad>)
 add_library(knead::compute ALIAS knead_compute)
 knead_warnings(knead_compute)
@@ -24,7 +30,6 @@ target_link_libraries(knead_compute PRIVATE
 
 if(KNEAD_VULKAN_INCLUDE_DIR)
   target_include_directories(knead_compute SYSTEM PRIVATE ${KNEAD_VULKAN_INCLUDE_DIR})
-  target_compile_definitions(knead_compute PRIVATE KN_HAVE_VULKAN)
 endif()
 
 set(kernel_dir ${PROJECT_SOURCE_DIR}/kernels)

@@ -29,13 +29,18 @@ kn_status kn_load_gl(kn_context *kn, kn_problem *problem)
     return KN_OK;
 }
 
-kn_status kn_require_gl(kn_context *kn, kn_problem *problem)
+bool kn_gl_is_current(const kn_context *kn)
 {
     const kn_binding *binding = &kn->sharing.binding;
+    return binding->context && binding->current_context() == binding->context;
+}
+
+kn_status kn_require_gl(kn_context *kn, kn_problem *problem)
+{
     if (!kn->desc.gl_loader)
         return kn_blame(problem, KN_ERROR_UNSUPPORTED,
                         "this context has no GL to share with; give kn_create a gl_loader");
-    if (binding->current_context() != binding->context)
+    if (!kn_gl_is_current(kn))
         return kn_blame(problem, KN_ERROR_STATE,
                         "the GL context that kn_create saw is not current on this thread");
     return KN_OK;

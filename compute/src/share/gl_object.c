@@ -234,10 +234,21 @@ kn_status kn_gl_create(kn_context *kn, kn_object *object, kn_problem *problem)
     return kn_blame(problem, KN_ERROR_MEMORY, "GL cannot allocate %zu bytes", object->size);
 }
 
+void *kn_gl_create_mapped(const GladGLContext *gl, size_t size, GLbitfield flags, GLuint *buffer)
+{
+    const GLbitfield access =
+        GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    gl->GenBuffers(1, buffer);
+    const GLuint before = kn_gl_bind_buffer(gl, GL_COPY_WRITE_BUFFER, *buffer);
+    gl->BufferStorage(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, access | flags);
+    void *bytes = gl->MapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size, access);
+    gl->BindBuffer(GL_COPY_WRITE_BUFFER, before);
+    return bytes;
+}
+
 void kn_gl_delete(kn_context *kn, kn_object *object)
 {
-    /* In another GL context the name would be someone else's. */
-    if (object->gl.name && kn_require_gl(kn, &(kn_problem){0}) == KN_OK) {
+    if (object->gl.name && kn_gl_is_current(kn)) {
         if (object->is_image)
             kn->sharing.gl.DeleteTextures(1, &object->gl.name);
         else

@@ -11,6 +11,9 @@ kn_status kn_gl_measure(kn_context *kn, kn_object *object, kn_problem *problem);
 kn_status kn_gl_create(kn_context *kn, kn_object *object, kn_problem *problem);
 void kn_gl_delete(kn_context *kn, kn_object *object);
 
+/* Makes a buffer that stays mapped, and returns its bytes or NULL. It needs glBufferStorage. */
+void *kn_gl_create_mapped(const GladGLContext *gl, size_t size, GLbitfield flags, GLuint *buffer);
+
 /* Copy the whole object, tightly packed, to or from host memory; or, if `buffer` is not 0, to or
  * from that GL buffer, with the pointer as an offset into it. */
 void kn_gl_download(kn_context *kn, const kn_object *object, GLuint buffer, void *to);

@@ -21,21 +21,6 @@ static void close_mapped(kn_context *kn, void *state)
     (void)state;
 }
 
-static void *create_mapped_buffer(kn_context *kn, kn_object *object, size_t size)
-{
-    const GladGLContext *gl = &kn->sharing.gl;
-    const GLbitfield access =
-        GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-    gl->GenBuffers(1, &object->gl.name);
-    object->gl.refuses_sub_data = false;
-    const GLuint before = kn_gl_bind_buffer(gl, GL_COPY_WRITE_BUFFER, object->gl.name);
-    gl->BufferStorage(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL,
-                      access | GL_DYNAMIC_STORAGE_BIT);
-    void *bytes = gl->MapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size, access);
-    gl->BindBuffer(GL_COPY_WRITE_BUFFER, before);
-    return bytes;
-}
-
 /* While the buffer is mapped for CL too, `route_data` is that mapping. */
 static kn_status lend_to_gl(kn_context *kn, kn_object *object, kn_problem *problem)
 {
@@ -85,8 +70,10 @@ static kn_status attach_mapped(kn_context *kn, void *state, kn_object *object, k
                         "'mapped' works only in buffers that Knead allocates");
     /* Intel's GPUs copy unless the size is a multiple of a cache line. */
     const size_t size = (object->size + KN_SLACK + 63) / 64 * 64;
-    const kn_status status =
-        work_in(kn, object, create_mapped_buffer(kn, object, size), size, problem);
+    void *bytes =
+        kn_gl_create_mapped(&kn->sharing.gl, size, GL_DYNAMIC_STORAGE_BIT, &object->gl.name);
+    object->gl.refuses_sub_data = false;
+    const kn_status status = work_in(kn, object, bytes, size, problem);
     if (status != KN_OK) kn_gl_delete(kn, object);
     return status;
 }

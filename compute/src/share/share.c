@@ -108,7 +108,7 @@ void kn_close_sharing(kn_context *kn)
     kn_sharing *sharing = &kn->sharing;
     close_route(kn, &sharing->routes[FALLBACK]);
     close_route(kn, &sharing->routes[CHOSEN]);
-    if (sharing->scratch_buffer && kn_require_gl(kn, &(kn_problem){0}) == KN_OK)
+    if (sharing->scratch_buffer && kn_gl_is_current(kn))
         sharing->gl.DeleteBuffers(1, &sharing->scratch_buffer);
     kn_library_close(sharing->binding.library);
 }

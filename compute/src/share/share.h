@@ -58,6 +58,7 @@ typedef struct kn_sharing {
 kn_status kn_load_gl(kn_context *kn, kn_problem *problem);
 kn_status kn_open_sharing(kn_context *kn, kn_problem *problem); /* and the queue, even without GL */
 void kn_close_sharing(kn_context *kn);
+bool kn_gl_is_current(const kn_context *kn); /* if not, its names may be someone else's */
 kn_status kn_require_gl(kn_context *kn, kn_problem *problem); /* that its context is current */
 
 /* Whether the driver says that this device is the one behind the GL context. */
