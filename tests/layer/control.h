@@ -23,6 +23,10 @@ typedef struct layer_faults {
     bool other_byte_order;
     bool discrete; /* no device works in the host's memory */
     bool reverses_devices;
+    bool offers_external; /* on a CPU, the layer simulates it; KNEAD_SHARE=external asks too */
+    bool no_vulkan_driver, vulkan_lacks_device, vulkan_is_full, no_semaphores;
+    bool gl_is_elsewhere;    /* by its UUID */
+    bool gl_ignores_offsets; /* into imported memory */
     const char *gl_device;  /* part of the name of the one behind GL; by default the first */
     const char *gpu_device; /* part of the name of one that claims to be a large GPU */
     const char *driver_version, *platform_version;

@@ -9,14 +9,6 @@
 
 static const layer_faults *const faults = &knead_test_layer.faults;
 
-static cl_int answer(const void *bytes, size_t length, size_t capacity, void *value, size_t *size)
-{
-    if (value && capacity < length) return CL_INVALID_VALUE;
-    if (value) memcpy(value, bytes, length);
-    if (size) *size = length;
-    return CL_SUCCESS;
-}
-
 static cl_int answer_text(const char *text, size_t capacity, void *value, size_t *size)
 {
     return answer(text, strlen(text) + 1, capacity, value, size);

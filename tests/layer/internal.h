@@ -29,6 +29,9 @@ void *refuse(cl_int *error, cl_int code);
 
 void *allocate(size_t size);
 
+/* Gives the answer to a clGet*Info call. */
+cl_int answer(const void *bytes, size_t length, size_t capacity, void *value, size_t *size);
+
 /* ---- gl_data.c: the bytes of a GL object ---------------------------------------------------- */
 
 typedef struct gl_storage {
@@ -101,6 +104,9 @@ void check_deletion(GLenum target, GLuint name);
 
 layer_function watch_gl(const char *name, layer_function function);
 
+/* The same, but with external/ in front of it where that is wanted. */
+layer_function simulate_external_gl(const char *name, layer_function function);
+
 /* Whether watch_gl was used since the last call. */
 bool take_gl_watch(void);
 
@@ -114,6 +120,7 @@ void add_objects(cl_icd_dispatch *table);
 void add_creation(cl_icd_dispatch *table);
 void add_commands(cl_icd_dispatch *table);
 void add_sharing(cl_icd_dispatch *table);
+void add_external(cl_icd_dispatch *table); /* on top of add_devices */
 void add_native(cl_icd_dispatch *table);
 
 #endif

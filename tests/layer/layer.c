@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-layer_control knead_test_layer = {.watch_gl = watch_gl};
+layer_control knead_test_layer = {.watch_gl = simulate_external_gl};
 const cl_icd_dispatch *driver;
 
 cl_int injected(const char *function)
@@ -34,6 +34,14 @@ void *allocate(size_t size)
     return memory;
 }
 
+cl_int answer(const void *bytes, size_t length, size_t capacity, void *value, size_t *size)
+{
+    if (value && capacity < length) return CL_INVALID_VALUE;
+    if (value) memcpy(value, bytes, length);
+    if (size) *size = length;
+    return CL_SUCCESS;
+}
+
 EXPORTED cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
                                size_t *param_value_size_ret)
 {
@@ -59,6 +67,7 @@ EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_d
     } else {
         add_devices(&table);
         add_sharing(&table);
+        add_external(&table);
     }
     *num_entries_ret = entries < num_entries ? entries : num_entries;
     *layer_dispatch_ret = &table;
