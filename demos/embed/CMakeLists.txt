@@ -2,6 +2,10 @@
 find_package(glfw3 REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 
+add_executable(embed_glfw glfw.c)
+target_link_libraries(embed_glfw PRIVATE knead::compute glfw OpenGL::OpenGL)
+knead_warnings(embed_glfw)
+
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/vector_add.c)
   add_executable(vector_add vector_add.c)
   target_link_libraries(vector_add PRIVATE knead::compute)
