@@ -11,6 +11,20 @@ function(knead_benchmark target)
   target_link_libraries(${target} PRIVATE knead_bench)
 endfunction()
 
+foreach(benchmark IN ITEMS kernel reload cache)
+  knead_benchmark(bench_${benchmark} ${benchmark}.c)
+endforeach()
+
+# The hand-written `external` baseline calls Vulkan directly.
+find_package(Vulkan)
+if(Vulkan_FOUND)
+  knead_benchmark(bench_frame
+    frame.c particles.c with_knead.c baseline/exporter.c baseline/updaters.c)
+  target_link_libraries(bench_frame PRIVATE Vulkan::Vulkan)
+  # It fails on a wrong result, never on a time.
+  knead_add_test(baselines COMMAND bench_frame 1024)
+endif()
+
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 list(TRANSFORM folders REPLACE "/.*" "")
 foreach(folder IN LISTS folders)
