@@ -1,0 +1,31 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(PLAYER_TEST_DEPS REQUIRED IMPORTED_TARGET libcjson stb)
+
+add_library(knead_player_test_support STATIC live.c player.c)
+target_link_libraries(knead_player_test_support PUBLIC knead::test_support PkgConfig::PLAYER_TEST_DEPS)
+target_compile_definitions(knead_player_test_support PUBLIC KNEAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+knead_warnings(knead_player_test_support)
+
+function(player_test_program name)
+  knead_test_program(test_player_${name} test_${name}.c)
+  target_link_libraries(test_player_${name} PRIVATE knead_player_test_support)
+  add_dependencies(test_player_${name} knead)
+endfunction()
+
+foreach(name commands docs failures mistakes outputs reload)
+  player_test_program(${name})
+  knead_add_test(player.${name} COMMAND test_player_${name} LABELS player)
+endforeach()
+
+foreach(name images models rules)
+  player_test_program(${name})
+  knead_add_test(player.${name} COMMAND test_player_${name} EACH_SHARE LABELS player)
+endforeach()
+
+player_test_program(gallery)
+file(GLOB demos CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/demos/*.c ${PROJECT_SOURCE_DIR}/kernels/scenes/*.cl)
+foreach(demo IN LISTS demos)
+  cmake_path(GET demo STEM name)
+  knead_add_test(player.gallery.${name} COMMAND test_player_gallery ${name} LABELS player)
+endforeach()
