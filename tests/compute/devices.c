@@ -99,8 +99,8 @@ TEST(the_device_behind_gl_wins_in_any_order)
     for (size_t i = 0; i < 4; i++) {
         close_context();
         *faults = (layer_faults){.gl_device = devices[i % 2].name,
-                                       .gpu_device = devices[1 - i % 2].name,
-                                       .reverses_devices = i >= 2};
+                                 .gpu_device = devices[1 - i % 2].name,
+                                 .reverses_devices = i >= 2};
         reopen((kn_desc){0});
         assert_string_equal(device_info().name, devices[i % 2].name);
         assert_int_equal(context_info().share, KN_SHARE_GL);

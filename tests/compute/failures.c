@@ -14,7 +14,8 @@ static void sweep(void (*prepare)(void), bool (*attempt)(void), atomic_long *cal
             assert_true(reached && hooks.log.errors > 0);
             if (!strstr(hooks.log.text, "memory"))
                 fail_msg("step %ld hides its cause: %s", step, hooks.log.text);
-            if (!attempt()) fail_msg("there is no recovery from step %ld: %s", step, hooks.log.text);
+            if (!attempt())
+                fail_msg("there is no recovery from step %ld: %s", step, hooks.log.text);
         }
         close_context();
         if (!reached) return;

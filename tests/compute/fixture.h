@@ -112,7 +112,8 @@ kn_program await_pending(kn_program program);
  * its own twice. */
 void await_watcher(void);
 
-/* The paths of a folder's files whose names contain `part`, ending with NULL; until the next call. */
+/* The paths of a folder's files whose names contain `part`, ending with NULL; until the next call.
+ */
 const char *const *files_in(const char *folder, const char *part);
 size_t count_files(const char *folder, const char *part);
 

@@ -81,10 +81,10 @@ TEST(an_error_has_its_true_file_and_line)
     put("good.h", "#define LONG \\\n    1\n\n/*\n\n*/\n");
     put("sub/bad.h", "#include \"../good.h\"\n\nconstant int x = oops;\n");
     expect_error_at(put("in.cl", "\n\n\n\n#include \"sub/bad.h\"\n"), "sub/bad.h", "3:18: error: ");
-    expect_error_at(
-        put("after.cl", "#if 0\n#include \"good.h\"\n#endif\n#include \"good.h\"\n#if 0\n#include "
+    expect_error_at(put("after.cl",
+                        "#if 0\n#include \"good.h\"\n#endif\n#include \"good.h\"\n#if 0\n#include "
                         "\"good.h\"\n#else\nconstant int y = oops;\n#endif\n"),
-        "after.cl", "8:18: error: ");
+                    "after.cl", "8:18: error: ");
 }
 
 TEST(a_missing_include_is_an_error_at_its_line)

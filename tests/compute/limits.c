@@ -96,7 +96,8 @@ TEST(a_count_that_no_size_can_hold_is_refused)
 {
     const kn_kernel last = kernel_of(load((kn_program_desc){.source = far_source}), "last");
     size_t elements = 0;
-    assert_ok(kn_count_elements(kn, last, "out", &(kn_launch){.size = {1 << 20, 1 << 20}}, &elements));
+    assert_ok(
+        kn_count_elements(kn, last, "out", &(kn_launch){.size = {1 << 20, 1 << 20}}, &elements));
     assert_int_equal(elements, (size_t)3 << 40);
     const kn_launch overflowing = {.size = {TWO_TO_32, TWO_TO_32}};
     assert_status(kn_count_elements(kn, last, "out", &overflowing, &elements), KN_ERROR_RANGE);

@@ -141,10 +141,10 @@ TEST(a_size_counts_elements_from_the_launch_and_defines)
 
 TEST(a_bad_annotation_is_reported_at_its_place)
 {
+    /* The log skips a repeated message, so no two neighbours give the same one. */
     const char *const notes[][2] = {{"", "@param 1,5"},      {"", "@param 1 [0"},
-                                    {"", "@param 1 [2, 0]"}, {"", "@param 0.5 [0, 1] colour!"},
-                                    {"@param 1", ""},        {"@size count +", ""},
-                                    {"@size (count", ""}};
+                                    {"", "@param 1 [2, 0]"}, {"@size count +", ""},
+                                    {"@param 1", ""},        {"@size (count", ""}};
     for (size_t i = 0; i < TEST_COUNT(notes); i++) {
         char text[256];
         snprintf(text, sizeof text,

@@ -152,12 +152,8 @@ TEST(tuning)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ENTRY(a_warm_load),
-        ENTRY(a_cold_load),
-        ENTRY(a_checked_launch),
-        ENTRY(a_reload),
-        ENTRY(saving_sliders),
-        ENTRY(tuning),
+        ENTRY(a_warm_load), ENTRY(a_cold_load),    ENTRY(a_checked_launch),
+        ENTRY(a_reload),    ENTRY(saving_sliders), ENTRY(tuning),
     };
     return RUN_WITHOUT_GL(tests);
 }

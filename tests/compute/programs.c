@@ -138,7 +138,8 @@ TEST(a_warning_goes_with_the_line_that_caused_it)
     for (size_t warns = 2; warns--;) {
         char text[128];
         snprintf(text, sizeof text, "%s\n%s", warns ? "#warning for now" : "", gives(4321));
-        assert_int_equal(program_info(load((kn_program_desc){.source = text})).diagnostic_count, warns);
+        assert_int_equal(program_info(load((kn_program_desc){.source = text})).diagnostic_count,
+                         warns);
     }
 }
 

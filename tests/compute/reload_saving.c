@@ -44,7 +44,8 @@ static void keeping_size_and_time(const char *path, const char *text)
     struct stat old;
     assert_int_equal(stat(path, &old), 0);
     test_write(path, text);
-    assert_int_equal(utimensat(AT_FDCWD, path, (struct timespec[]){old.st_atim, old.st_mtim}, 0), 0);
+    assert_int_equal(utimensat(AT_FDCWD, path, (struct timespec[]){old.st_atim, old.st_mtim}, 0),
+                     0);
 }
 
 TEST(renaming_over_it)

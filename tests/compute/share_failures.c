@@ -35,8 +35,10 @@ static bool make_objects(objects *o)
     return (o->wrapped = kn_wrap_range(kn, &range)).id &&
            (o->made = kn_create_buffer(kn, &(kn_buffer_desc){WORDS * 4, .shared = true})).id &&
            (o->plain = kn_create_buffer(kn, &(kn_buffer_desc){.size = WORDS * 4})).id &&
-           (o->wrapped_image = kn_wrap_texture(kn, &(kn_texture_desc){.gl_name = games_texture})).id &&
-           (o->made_image = kn_create_image(kn, &(kn_image_desc){WIDTH, HEIGHT, .shared = true})).id &&
+           (o->wrapped_image = kn_wrap_texture(kn, &(kn_texture_desc){.gl_name = games_texture}))
+               .id &&
+           (o->made_image = kn_create_image(kn, &(kn_image_desc){WIDTH, HEIGHT, .shared = true}))
+               .id &&
            kn_rewrap(kn, o->wrapped) == KN_OK;
 }
 

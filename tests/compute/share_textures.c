@@ -311,7 +311,9 @@ TEST(what_cannot_be_wrapped_is_refused)
         assert_refused(kn_wrap_texture(kn, &unsupported[i]), KN_ERROR_UNSUPPORTED);
 
     assert_int_equal(glGetError(), GL_NO_ERROR);
-    assert_refused(kn_wrap_texture(kn, &(kn_texture_desc){.gl_name = spare, .gl_target = GL_TEXTURE_3D}), KN_ERROR_USAGE);
+    assert_refused(
+        kn_wrap_texture(kn, &(kn_texture_desc){.gl_name = spare, .gl_target = GL_TEXTURE_3D}),
+        KN_ERROR_USAGE);
     if (!GLAD_GL_VERSION_4_5) glGetError(); /* older GL tells a target only by refusing another */
 }
 

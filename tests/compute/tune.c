@@ -92,7 +92,8 @@ TEST(the_fastest_right_value_wins_and_holds_until_the_default_is_edited)
 
     save(desc.path, WASTEFUL("200000", "1"));
     assert_int_equal(count_files(cache, ".tuning"), 1);
-    test_write(files_in(cache, ".tuning")[0], "define\tWASTE\t1; #error\t200000\n\xFF\t\t\n\ngroup");
+    test_write(files_in(cache, ".tuning")[0],
+               "define\tWASTE\t1; #error\t200000\n\xFF\t\t\n\ngroup");
     assert_int_equal(waste_in_a_later_run(cache, desc), 200000);
 }
 

@@ -15,7 +15,7 @@ endfunction()
 foreach(name models real_models bad_models camera render export shaders window)
   knead_engine_test(${name})
 endforeach()
-knead_engine_test(normals EACH_SHARE)
+knead_engine_test(normals EACH_SHARE LAYER)
 
 target_link_libraries(test_engine_models PRIVATE PkgConfig::knead_engine_packages)
 target_link_libraries(test_engine_render PRIVATE PkgConfig::knead_engine_packages)

@@ -16,7 +16,8 @@ static void invent_entries(kn_build *build)
         entry->name = kn_arena_copy(&build->arena, name.text, name.size);
         entry->parameters = kn_arena_take(&build->arena, 16, sizeof *entry->parameters);
         size_t cursor = 0, piece;
-        while (entry->parameter_count < 16 && (piece = kn_next_parameter(outline, symbol, &cursor))) {
+        while (entry->parameter_count < 16 &&
+               (piece = kn_next_parameter(outline, symbol, &cursor))) {
             const kn_token token = outline->pieces.items[piece].token;
             entry->parameters[entry->parameter_count++] = (kn_parameter){
                 .name = kn_arena_copy(&build->arena, token.text, token.size),

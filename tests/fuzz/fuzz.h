@@ -31,7 +31,11 @@ static inline kn_build *fuzz_build(void)
 static inline kn_recipe fuzz_recipe(const char *source)
 {
     static const char *const none[] = {NULL};
-    return (kn_recipe){.path = "a", .source = source, .defines = none, .include_dirs = none, .working_folder = "."};
+    return (kn_recipe){.path = "a",
+                       .source = source,
+                       .defines = none,
+                       .include_dirs = none,
+                       .working_folder = "."};
 }
 
 static inline int64_t fuzz_no_files(void *user, const char *path, char *text, size_t capacity)

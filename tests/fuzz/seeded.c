@@ -55,7 +55,8 @@ int main(int count, char **arguments)
     }
     for (long round = strtol(arguments[1], NULL, 10); round > 0; round--) {
         mutant = seeds[below(seed_count)];
-        for (size_t edits = 1 + below(6); edits; edits--) mutate(&mutant, &seeds[below(seed_count)]);
+        for (size_t edits = 1 + below(6); edits; edits--)
+            mutate(&mutant, &seeds[below(seed_count)]);
         try_input(&mutant);
     }
     return 0;

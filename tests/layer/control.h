@@ -27,8 +27,8 @@ typedef struct layer_faults {
     bool no_vulkan_driver, vulkan_lacks_device, vulkan_is_full, no_semaphores;
     bool gl_is_elsewhere;    /* by its UUID */
     bool gl_ignores_offsets; /* into imported memory */
-    const char *gl_device;  /* part of the name of the one behind GL; by default the first */
-    const char *gpu_device; /* part of the name of one that claims to be a large GPU */
+    const char *gl_device;   /* part of the name of the one behind GL; by default the first */
+    const char *gpu_device;  /* part of the name of one that claims to be a large GPU */
     const char *driver_version, *platform_version;
 } layer_faults;
 

@@ -22,9 +22,9 @@ static void no_display(void **state)
 {
     (void)state;
     const char *const *bare = WORDS("DISPLAY", "WAYLAND_DISPLAY");
-    assert_one_line(finish_player(start_player(WORDS("run", "scale"), bare)), 1, "display",
+    assert_one_line(finish_player(start_player(WORDS("run", "scale"), bare)), 1, "DISPLAY",
                     "headless");
-    assert_one_line(finish_player(start_player(NULL, bare)), 1, "display", "headless");
+    assert_one_line(finish_player(start_player(NULL, bare)), 1, "DISPLAY", "headless");
 }
 
 /* None of these has --frames: no edit to the scene could help, so the player must not wait. */

@@ -17,8 +17,8 @@ static void list_suspects(const kn_context *kn, char *names, size_t size)
     for (size_t cursor = 0; (kernel = kn_pool_next(&kn->kernels, &cursor));) {
         const size_t used = strlen(names);
         if (kernel->launches && kernel->batch + SUSPECT_BATCHES > latest)
-            snprintf(names + used, size - used, "%s'%s'", used ? ", " : "; these ran last: ",
-                     kernel->name);
+            snprintf(names + used, size - used, "%s'%s'",
+                     used ? ", " : "; these ran last: ", kernel->name);
     }
 }
 

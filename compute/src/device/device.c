@@ -68,8 +68,9 @@ static void describe_images(interview *q, kn_device *device)
     device->info.images = device_number(q, CL_DEVICE_IMAGE_SUPPORT);
     for (size_t shape = 0; shape < KN_COUNT(limits); shape++)
         for (size_t axis = 0; axis < 3; axis++)
-            device->max_image[shape][axis] =
-                shape == KN_IMAGE_2D && axis == 2 ? 1 : (size_t)device_number(q, limits[shape][axis]);
+            device->max_image[shape][axis] = shape == KN_IMAGE_2D && axis == 2
+                                                 ? 1
+                                                 : (size_t)device_number(q, limits[shape][axis]);
 }
 
 static void describe(interview *q, kn_device *device)
@@ -108,9 +109,8 @@ static void describe(interview *q, kn_device *device)
     device->sub_buffer_alignment = (size_t)KN_MAX(alignment_bits / 8, 128);
     device->is_nvidia = device_number(q, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID &&
                         strstr(info->platform, "NVIDIA");
-    device->has_uuid =
-        kn_device_has(device, "cl_khr_device_uuid") &&
-        ask(q, CL_DEVICE_UUID_KHR, KN_UUID_SIZE, device->uuid, NULL);
+    device->has_uuid = kn_device_has(device, "cl_khr_device_uuid") &&
+                       ask(q, CL_DEVICE_UUID_KHR, KN_UUID_SIZE, device->uuid, NULL);
 }
 
 kn_devices kn_find_devices(kn_arena *arena, kn_problem *skipped)

@@ -25,7 +25,8 @@ typedef struct kn_device {
 typedef KN_ARRAY(kn_device) kn_devices;
 
 /* Every device of every platform. The array and its strings are in the arena. One broken driver
- * must not hide the others, so a device that cannot be described is left out; `skipped` says why. */
+ * must not hide the others, so a device that cannot be described is left out; `skipped` says why.
+ */
 kn_devices kn_find_devices(kn_arena *arena, kn_problem *skipped);
 bool kn_device_has(const kn_device *device, const char *extension);
 

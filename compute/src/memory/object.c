@@ -67,8 +67,8 @@ static kn_status check_size(const kn_context *kn, const kn_object *object, kn_pr
     const kn_device_info *device = &kn->device.info;
     if (object->size > device->max_buffer_size)
         return kn_blame(problem, KN_ERROR_MEMORY,
-                        "%zu bytes are too large for %s, whose largest buffer has %llu; use "
-                        "fewer elements",
+                        "%zu bytes are too large: the device (%s) takes at most %llu in one "
+                        "buffer; use fewer elements",
                         object->size, device->name, (unsigned long long)device->max_buffer_size);
     if (object->element_size && object->size % object->element_size)
         return kn_blame(problem, KN_ERROR_USAGE,

@@ -184,7 +184,8 @@ kn_build *kn_take_ready(kn_context *kn, kn_watch *watch)
     watch->ready = NULL;
     watch->starved = false;
     kn_monitor_unlock(kn->builder.monitor);
-    if (starved) kn_log(kn, KN_LOG_ERROR, "%s: there is no memory to reload it", watch->recipe.label);
+    if (starved)
+        kn_log(kn, KN_LOG_ERROR, "%s: there is no memory to reload it", watch->recipe.label);
     return build;
 }
 

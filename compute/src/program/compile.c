@@ -20,11 +20,15 @@ static const char *build_log(const kn_job *job, cl_program program)
 enum { OPTIONS_SIZE = 128 };
 
 /* PoCL keeps a build's log under its options and its preprocessed text. Without the code's hash
- * among them, it would repeat warnings that an edit has since moved or removed. */
+ * among them, it would repeat warnings that an edit has since moved or removed.
+ *
+ * Its clang also prints "2 errors generated." to stderr unless carets are off. PoCL takes that
+ * option only after a tab; a version that does not split there sees a longer define. */
 static const char *driver_options(const kn_job *job, char options[OPTIONS_SIZE])
 {
-    snprintf(options, OPTIONS_SIZE, "%s -DKNEAD_TEXT_%llx", job->options,
-             (unsigned long long)job->build->code.low);
+    const bool is_pocl = strstr(job->kn->device.info.platform, "Portable Computing Language");
+    snprintf(options, OPTIONS_SIZE, "%s -DKNEAD_TEXT_%llx=1%s", job->options,
+             (unsigned long long)job->build->code.low, is_pocl ? "\t-fno-caret-diagnostics" : "");
     return options;
 }
 
@@ -36,7 +40,8 @@ kn_status kn_build_source(const kn_job *job, const char *text, cl_program *progr
     *program = clCreateProgramWithSource(job->compiler, 1, &text, NULL, &error);
     KN_TRY(kn_check_cl(problem, error, "clCreateProgramWithSource"));
     const uint64_t start = kn_now();
-    error = clBuildProgram(*program, 1, &job->kn->device.id, driver_options(job, (char[OPTIONS_SIZE]){0}), NULL, NULL);
+    error = clBuildProgram(*program, 1, &job->kn->device.id,
+                           driver_options(job, (char[OPTIONS_SIZE]){0}), NULL, NULL);
     job->build->driver_ms += (double)(kn_now() - start) / 1e6;
     *log = build_log(job, *program);
     if (error == CL_SUCCESS) return KN_OK;
@@ -87,8 +92,8 @@ static kn_status load_binary(const kn_job *job, const char *binary, size_t size,
         clCreateProgramWithBinary(kn->cl, 1, &kn->device.id, &size, &bytes, NULL, &error);
     KN_TRY(kn_check_cl(problem, error, "clCreateProgramWithBinary"));
     /* With the source's options, under which NVIDIA has kept the machine code. */
-    KN_TRY(KN_CL(problem, clBuildProgram, job->build->program, 1, &kn->device.id, driver_options(job, (char[OPTIONS_SIZE]){0}),
-                 NULL, NULL));
+    KN_TRY(KN_CL(problem, clBuildProgram, job->build->program, 1, &kn->device.id,
+                 driver_options(job, (char[OPTIONS_SIZE]){0}), NULL, NULL));
     job->build->driver_ms += (double)(kn_now() - start) / 1e6;
     return KN_OK;
 }

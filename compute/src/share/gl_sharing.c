@@ -27,12 +27,22 @@ static void context_properties(const kn_context *kn, const kn_device *device,
     properties[6] = 0;
 }
 
-/* The device that this one's platform finds behind GL: NULL if none, or if it cannot be asked. */
-static cl_device_id device_behind_gl(const kn_context *kn, const kn_device *device)
+static kn_status blame_other_device(const kn_context *kn, kn_problem *problem)
 {
-    if (!device->info.lists_gl_sharing) return NULL;
+    return kn_blame(problem, KN_ERROR_UNSUPPORTED,
+                    "the driver says that this device is not the one behind the %s context",
+                    kn->sharing.binding.name);
+}
+
+static kn_status check_behind_gl(const kn_context *kn, const kn_device *device, kn_problem *problem)
+{
     void *address =
-        clGetExtensionFunctionAddressForPlatform(device->platform, "clGetGLContextInfoKHR");
+        device->info.lists_gl_sharing
+            ? clGetExtensionFunctionAddressForPlatform(device->platform, "clGetGLContextInfoKHR")
+            : NULL;
+    if (!address)
+        return kn_blame(problem, KN_ERROR_UNSUPPORTED,
+                        "the device does not list cl_khr_gl_sharing");
     clGetGLContextInfoKHR_fn ask;
     memcpy(&ask, &address, sizeof ask);
 
@@ -40,14 +50,15 @@ static cl_device_id device_behind_gl(const kn_context *kn, const kn_device *devi
     context_properties(kn, device, properties);
     cl_device_id id = NULL;
     size_t size = 0; /* "no device" is success with a size of 0 */
-    const bool answered = ask && ask(properties, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof id,
-                                     &id, &size) == CL_SUCCESS;
-    return answered && size == sizeof id ? id : NULL;
+    const cl_int error =
+        ask(properties, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof id, &id, &size);
+    if (kn_check_cl(problem, error, "clGetGLContextInfoKHR") != KN_OK) return problem->status;
+    return size == sizeof id && id == device->id ? KN_OK : blame_other_device(kn, problem);
 }
 
 bool kn_drives_gl(const kn_context *kn, const kn_device *device)
 {
-    return device_behind_gl(kn, device) == device->id;
+    return check_behind_gl(kn, device, &(kn_problem){0}) == KN_OK;
 }
 
 static kn_status open_gl(kn_context *kn, void **state, kn_problem *problem)
@@ -55,17 +66,12 @@ static kn_status open_gl(kn_context *kn, void **state, kn_problem *problem)
     const kn_device *device = &kn->device;
     /* NVIDIA shares without listing the extension. PoCL, asked the same, ends the process. */
     const bool both_nvidia = device->is_nvidia && kn->sharing.gl_is_nvidia;
-    if (!device->info.lists_gl_sharing && !both_nvidia)
-        return kn_blame(problem, KN_ERROR_UNSUPPORTED,
-                        "the device does not list cl_khr_gl_sharing");
     uint8_t uuid[KN_UUID_SIZE];
-    const bool elsewhere = both_nvidia ? device->has_uuid && kn_gl_uuid(kn, uuid) &&
-                                             memcmp(uuid, device->uuid, sizeof uuid) != 0
-                                       : !kn_drives_gl(kn, device);
-    if (elsewhere)
-        return kn_blame(problem, KN_ERROR_UNSUPPORTED,
-                        "the driver says that this device is not the one behind the %s context",
-                        kn->sharing.binding.name);
+    if (!both_nvidia)
+        KN_TRY(check_behind_gl(kn, device, problem));
+    else if (device->has_uuid && kn_gl_uuid(kn, uuid) &&
+             memcmp(uuid, device->uuid, sizeof uuid) != 0)
+        return blame_other_device(kn, problem);
 
     cl_context_properties properties[7];
     context_properties(kn, device, properties);

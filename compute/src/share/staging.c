@@ -69,7 +69,8 @@ void kn_wait_for_slot(kn_context *kn, kn_staging *staging, size_t slot)
 {
     const GladGLContext *gl = &kn->sharing.gl;
     if (!staging->busy[slot]) return;
-    while (gl->ClientWaitSync(staging->busy[slot], 0, WAIT_NANOSECONDS) == GL_TIMEOUT_EXPIRED) {}
+    while (gl->ClientWaitSync(staging->busy[slot], 0, WAIT_NANOSECONDS) == GL_TIMEOUT_EXPIRED) {
+    }
     gl->DeleteSync(staging->busy[slot]);
     staging->busy[slot] = NULL;
 }

@@ -137,17 +137,20 @@ static size_t search(const kn_desc *hooks, const kn_recipe *recipe, kn_source *s
 {
     kn_arena *arena = source->text.arena;
     if (!folder_last) {
-        const size_t found = look_outside(hooks, recipe, source, join(arena, folder, folder_size, name));
+        const size_t found =
+            look_outside(hooks, recipe, source, join(arena, folder, folder_size, name));
         if (ends_search(source, found)) return found;
     }
     for (const char *const *dir = recipe->include_dirs; *dir; dir++) {
-        const size_t found = look_outside(hooks, recipe, source, join(arena, *dir, strlen(*dir), name));
+        const size_t found =
+            look_outside(hooks, recipe, source, join(arena, *dir, strlen(*dir), name));
         if (ends_search(source, found)) return found;
     }
     const char *const *own = embedded(kn_arena_string(arena, name));
     if (!own) own = embedded(join(arena, folder, folder_size, name));
     if (!own) return look_outside(hooks, recipe, source, join(arena, folder, folder_size, name));
-    return add_file(hooks, source, (kn_file){own[0], NULL, KN_IN_MEMORY, own[1], .size = strlen(own[1])});
+    return add_file(hooks, source,
+                    (kn_file){own[0], NULL, KN_IN_MEMORY, own[1], .size = strlen(own[1])});
 }
 
 size_t kn_find_main_file(const kn_desc *hooks, const kn_recipe *recipe, kn_source *source)
