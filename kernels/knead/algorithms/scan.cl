@@ -1,0 +1,79 @@
+/* Two launches: each group sums its chunk, then scans it from the sum of the chunks before. */
+#include <knead/algorithms/scan_io.cl>
+
+/* The sum of the values of the work items before this one; `total` gets that of all. */
+static inline T scan_group(T value, T *total, local T *shared)
+{
+#if GROUP == 1
+    *total = value;
+    return 0;
+#else
+    enum { ROW = 16, ROWS = GROUP / ROW };
+    const uint item = get_local_id(0), row = item / ROW;
+    /* A word of padding puts each row in other banks; it holds the row's sum. */
+    shared[item + row] = value;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item < ROWS) {
+        T sum = 0;
+        local T *cells = shared + item * (ROW + 1);
+        for (uint i = 0; i < ROW; i++) {
+            const T cell = cells[i];
+            cells[i] = sum;
+            sum += cell;
+        }
+        cells[ROW] = sum;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    T before = shared[item + row], sum = 0;
+    for (uint i = 0; i < ROWS; i++) {
+        if (i == row) before += sum;
+        sum += shared[i * (ROW + 1) + ROW];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    *total = sum;
+    return before;
+#endif
+}
+
+/* It notes the live count, as the total may be written over the limit. */
+kernel WHOLE_GROUP void sum_chunks(global const T *input, ulong2 input_at, uint count,
+                                   global const uint *limit, ulong2 limit_at, global T *partials,
+                                   global uint *live)
+{
+    local T shared[GROUP + GROUP / 16];
+    count = LIVE(count, limit);
+    const uint2 chunk = group_chunk(count);
+    const scan_io io = {.input = &AT(input, 0), .input_stride = input_at.y, .count = chunk.y};
+    four sums = 0;
+    for (uint i = chunk.x + 4 * get_local_id(0); i < chunk.y; i += 4 * GROUP)
+        sums += load_four(&io, i);
+    T total;
+    scan_group(sum_four(sums), &total, shared);
+    if (get_local_id(0) == 0) partials[get_group_id(0)] = total;
+    if (get_global_id(0) == 0) *live = count;
+}
+
+kernel WHOLE_GROUP void scan(global const T *input, ulong2 input_at, global T *output,
+                             ulong2 output_at, global const T *source, ulong2 source_at, uint words,
+                             uint inclusive, global T *total, ulong2 total_at,
+                             global const T *partials, global const uint *live)
+{
+    local T shared[GROUP + GROUP / 16];
+    const uint item = get_local_id(0);
+    const uint2 chunk = group_chunk(*live);
+    const scan_io io = {&AT(input, 0), &AT(output, 0), &AT(source, 0), input_at.y, output_at.y,
+                        source_at.y,   words,          inclusive,      chunk.y};
+    T earlier = 0, start, done = 0;
+    for (uint i = item; i < get_group_id(0); i += GROUP) earlier += partials[i];
+    scan_group(earlier, &start, shared);
+
+    /* Apart from `start`, `done` stays small, so floats lose less. */
+    for (uint tile = chunk.x; tile < chunk.y; tile += 4 * GROUP) {
+        const four values = load_four(&io, tile + 4 * item);
+        T sum;
+        const T before = scan_group(sum_four(values), &sum, shared);
+        store_four(&io, tile + 4 * item, values, start + (done + before));
+        done += sum;
+    }
+    if (PRESENT(total) && get_global_id(0) == get_global_size(0) - 1) AT(total, 0) = start + done;
+}
