@@ -2,6 +2,7 @@ find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_path(KNEAD_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(KNEAD_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h)
+find_path(KNEAD_VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkfft VkFFT)
 
 # A table for each context, under names that cannot clash with the game's own glad.
 knead_glad(knead_compute_glad OPTIONS --mx EXTENSIONS
@@ -17,6 +18,14 @@ if(KNEAD_VULKAN_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQUAL Linux)
 else()
   list(FILTER sources EXCLUDE REGEX "src/share/external/[^/]+$")
 endif()
+if(KNEAD_VKFFT_INCLUDE_DIR)
+  list(FILTER sources EXCLUDE REGEX "fft_plan_absent\\.c$")
+  # It only writes kernels, and optimising its 30,000 lines would double the build's time.
+  set_source_files_properties(src/algorithms/fft_plan.c PROPERTIES
+    COMPILE_OPTIONS $<$<NOT:$<C_COMPILER_ID:MSVC>>:-O0>)
+else()
+  list(FILTER sources EXCLUDE REGEX "fft_plan\\.c$")
+endif()
 add_library(knead_compute ${sources} $<TARGET_OBJECTS:knead_compute_glad>)
 add_library(knead::compute ALIAS knead_compute)
 knead_warnings(knead_compute)
@@ -28,16 +37,12 @@ target_link_libraries(knead_compute PRIVATE
   $<BUILD_INTERFACE:knead_compute_glad> OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS}
   $<$<PLATFORM_ID:Linux>:m>)
 
-if(KNEAD_VULKAN_INCLUDE_DIR)
-  target_include_directories(knead_compute SYSTEM PRIVATE ${KNEAD_VULKAN_INCLUDE_DIR})
-endif()
+foreach(folder IN ITEMS "${KNEAD_VULKAN_INCLUDE_DIR}" "${KNEAD_VKFFT_INCLUDE_DIR}")
+  if(folder)
+    target_include_directories(knead_compute SYSTEM PRIVATE ${folder})
+  endif()
+endforeach()
 
 set(kernel_dir ${PROJECT_SOURCE_DIR}/kernels)
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE ${kernel_dir} ${kernel_dir}/knead/*.cl)
 knead_embed(knead_compute kn_embedded_kernels ${kernel_dir} ${kernels})
-
-# What a layer needs beyond the core.
-file(GLOB layer_options CONFIGURE_DEPENDS src/*/options.cmake)
-foreach(options IN LISTS layer_options)
-  include(${options})
-endforeach()

@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include <locale.h>
+
 extern const char *const test_kernels[];
 
 kn_context *kn;
@@ -11,6 +13,19 @@ static kn_program programs[8]; /* one for each file in kernels/ */
 void clear_log(void)
 {
     memset(&hooks.log, 0, sizeof hooks.log);
+}
+
+void use_decimal_comma(void)
+{
+    if (setlocale(LC_ALL, "de_DE.UTF-8")) return;
+    const char *folder = test_folder();
+    test_output output = test_run((const char *[]){"localedef", "-i", "de_DE", "-f", "ISO-8859-1",
+                                                   test_join(folder, "comma"), NULL},
+                                  NULL);
+    test_free_output(&output);
+    setenv("LOCPATH", folder, 1);
+    if (!setlocale(LC_ALL, "comma"))
+        skip_because("there is no German locale, and localedef cannot make one");
 }
 
 void close_context(void)

@@ -30,6 +30,9 @@ void close_context(void);
 
 void clear_log(void);
 
+/* Sets a German locale for the process, or skips the test. */
+void use_decimal_comma(void);
+
 /* ---- Assertions ----------------------------------------------------------------------------- */
 
 void check_status(kn_status status, kn_status expected, const char *file, int line);

@@ -67,7 +67,7 @@ TEST(a_huge_or_endless_file_is_refused_without_being_read)
 static const char far_source[] =
     "kernel void last(global ulong *out, // @size 3 * count\n"
     "                 ulong wanted) { if (get_global_id(0) == wanted) *out = wanted; }\n"
-    "kernel void mark(global uchar *x) { x[get_global_id(0)] = 7; }\n";
+    "kernel void mark(global uchar *x) { x[(1UL << 32) + 3] = 7; }\n";
 
 static void check_reaches(kn_launch launch)
 {
@@ -76,9 +76,19 @@ static void check_reaches(kn_launch launch)
     uint64_t wanted = launch.offset[0] + launch.size[0] - 1, seen = 0;
     assert_ok(kn_set_buffer(kn, last, "out", out));
     assert_ok(kn_set_vector(kn, last, "wanted", KN_ULONG, 1, &wanted));
-    assert_ok(kn_dispatch(kn, last, &launch));
+    if (kn_dispatch(kn, last, &launch) == KN_ERROR_RANGE) {
+        assert_contains(device_info().vendor, "NVIDIA");
+        assert_error_has("2^31");
+        return;
+    }
     assert_ok(kn_read(kn, out, 0, 8, &seen));
     assert_int_equal(seen, wanted);
+}
+
+TEST(the_last_work_item_below_2_to_the_31_runs)
+{
+    check_reaches((kn_launch){.size = {1001}, .offset = {INT32_MAX - 1001}});
+    assert_int_equal(hooks.log.errors, 0);
 }
 
 TEST(an_offset_past_2_to_the_32_does_not_wrap)
@@ -127,7 +137,7 @@ TEST(a_buffer_past_4_gib_works_to_its_last_byte)
     assert_ok(kn_set_buffer(kn, mark, "x", buffer));
     assert_ok(kn_fill(kn, buffer, TWO_TO_32, 12, "abc", 3));
     assert_ok(kn_write(kn, buffer, TWO_TO_32 + 1, 1, "B"));
-    assert_ok(kn_dispatch(kn, mark, &(kn_launch){.size = {1}, .offset = {TWO_TO_32 + 3}}));
+    assert_ok(kn_run(kn, mark, 1));
     assert_ok(kn_copy(kn, buffer, size - 4, buffer, TWO_TO_32, 4));
     assert_memory_equal(&(uint32_t){word_at(buffer, size / 4 - 1)}, "aBc\7", 4);
     assert_int_equal(word_at(buffer, 0), 0);
@@ -141,6 +151,7 @@ int main(void)
         ENTRY(includes_nest_64_deep),
         ENTRY(a_source_may_have_16_mib),
         ENTRY(a_huge_or_endless_file_is_refused_without_being_read),
+        ENTRY(the_last_work_item_below_2_to_the_31_runs),
         ENTRY(an_offset_past_2_to_the_32_does_not_wrap),
         ENTRY(a_count_past_2_to_the_32_does_not_wrap),
         ENTRY(a_count_that_no_size_can_hold_is_refused),

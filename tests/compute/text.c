@@ -66,22 +66,9 @@ TEST(a_byte_order_mark_takes_no_column)
     assert_error_has("marked.cl:1:18: error: ");
 }
 
-static bool use_decimal_comma(void)
-{
-    if (setlocale(LC_ALL, "de_DE.UTF-8")) return true;
-    const char *folder = test_folder();
-    test_output output = test_run((const char *[]){"localedef", "-i", "de_DE", "-f", "ISO-8859-1",
-                                                   test_join(folder, "comma"), NULL},
-                                  NULL);
-    test_free_output(&output);
-    setenv("LOCPATH", folder, 1);
-    return setlocale(LC_ALL, "comma") != NULL;
-}
-
 TEST(a_decimal_comma_changes_nothing_and_stays)
 {
-    if (!use_decimal_comma())
-        skip_because("there is no German locale, and localedef cannot make one");
+    use_decimal_comma();
     assert_string_equal(localeconv()->decimal_point, ",");
     reopen((kn_desc){.cache_dir = test_folder()});
     check_loads_as_clean(save_as("", "\n", true));

@@ -664,8 +664,8 @@ static inline kn_status kn_get_note(kn_context *kn, kn_program program, size_t i
     return kn_get_note_sized(kn, program, index, note, sizeof *note);
 }
 
-/* The device's time for one launch, over the latest 64 that were timed. Knead times one
- * launch of each hand-over, and never waits for the answer. */
+/* The device's time for one launch, over the latest 64 that were timed. Knead times about
+ * one launch a frame, and never waits for the answer. */
 typedef struct kn_timing {
     double median_ms;
     double spread_ms; /* between the quartiles */

@@ -41,8 +41,8 @@ void kn_folder_list(const char *path, void (*visit)(void *data, const char *name
 char *kn_absolute_path(kn_arena *arena, const char *path);
 char *kn_user_cache_folder(kn_arena *arena);
 
-/* Numbers with a decimal point, whatever the caller's locale. */
-double kn_parse_double(const char *text, const char **end);
-void kn_format_double(char *text, size_t size, int digits, double value);
+/* Gives this thread the "C" locale, in which numbers have a decimal point, until it leaves. */
+void *kn_enter_c_locale(void);
+void kn_leave_c_locale(void *callers);
 
 #endif

@@ -235,29 +235,12 @@ char *kn_user_cache_folder(kn_arena *arena)
 }
 
 /* uselocale affects this thread alone. The "C" locale is static, so making it cannot fail. */
-static locale_t enter_c_locale(void)
+void *kn_enter_c_locale(void)
 {
     return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
 }
 
-static void leave_c_locale(locale_t callers)
+void kn_leave_c_locale(void *callers)
 {
     freelocale(uselocale(callers));
-}
-
-double kn_parse_double(const char *text, const char **end)
-{
-    const locale_t callers = enter_c_locale();
-    char *stop;
-    const double value = strtod(text, &stop);
-    leave_c_locale(callers);
-    *end = stop;
-    return value;
-}
-
-void kn_format_double(char *text, size_t size, int digits, double value)
-{
-    const locale_t callers = enter_c_locale();
-    snprintf(text, size, "%.*g", digits, value);
-    leave_c_locale(callers);
 }

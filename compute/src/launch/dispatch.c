@@ -49,9 +49,21 @@ static kn_status capture(kn_context *kn, const kn_kernel_object *kernel,
                     kn_declaration(parameter, type, sizeof type));
 }
 
+/* NVIDIA's get_global_id wraps at 32 bits, though it returns 64. */
+static kn_status check_reach(const kn_context *kn, const kn_launch *shape, kn_problem *problem)
+{
+    for (size_t axis = 0; kn->device.is_nvidia && axis < 3; axis++)
+        if (shape->offset[axis] + shape->size[axis] > INT32_MAX)
+            return kn_blame(
+                problem, KN_ERROR_RANGE,
+                "this driver numbers fewer than 2^31 work items in one dimension; use two");
+    return KN_OK;
+}
+
 static kn_status prepare(kn_context *kn, kn_launch_command *launch, kn_problem *problem)
 {
     const kn_entry *entry = launch->entry;
+    KN_TRY(check_reach(kn, &launch->shape, problem));
     launch->arguments =
         kn_arena_take(&kn->frame.arena, entry->parameter_count, sizeof(kn_argument));
     if (!launch->arguments) return kn_blame_memory(problem);
@@ -146,10 +158,20 @@ kn_status kn_count_elements_sized(kn_context *kn, kn_kernel handle, const char *
     return KN_OK;
 }
 
-static kn_status set_arguments(const kn_launch_command *launch, kn_problem *problem)
+static bool is_same(const kn_argument *a, const kn_argument *b)
 {
+    if (a->object || b->object) return a->object == b->object;
+    return a->size == b->size && (!a->bytes || memcmp(a->bytes, b->bytes, a->size) == 0);
+}
+
+/* The driver keeps what `previous`, which may be NULL, gave the same kernel. */
+static kn_status set_arguments(const kn_launch_command *launch, const kn_launch_command *previous,
+                               kn_problem *problem)
+{
+    const bool follows = previous && previous->entry == launch->entry;
     for (cl_uint i = 0; i < launch->entry->parameter_count; i++) {
         const kn_argument *argument = &launch->arguments[i];
+        if (follows && is_same(argument, &previous->arguments[i])) continue;
         KN_TRY(KN_CL(problem, clSetKernelArg, launch->entry->kernel, i,
                      argument->object ? sizeof(cl_mem) : argument->size,
                      argument->object ? &argument->object->mem : argument->bytes));
@@ -178,13 +200,14 @@ static kn_status enqueue_part(kn_context *kn, const kn_launch_command *launch, u
                                                           : group[1] > 1 ? 2U
                                                                          : 1U);
     return KN_CL(problem, clEnqueueNDRangeKernel, kn->queue, launch->entry->kernel, dimensions,
-                 offset, size, group, 0, NULL, kn_next_event(events));
+                 offset[0] || offset[1] || offset[2] ? offset : NULL, size, group, 0, NULL,
+                 kn_next_event(events));
 }
 
 kn_status kn_enqueue_launch(kn_context *kn, const kn_launch_command *launch, kn_events *events,
                             kn_problem *problem)
 {
-    KN_TRY(set_arguments(launch, problem));
+    KN_TRY(set_arguments(launch, launch->previous, problem));
     for (uint32_t part = 0; part < 1U << launch->shape.dimensions; part++)
         KN_TRY(enqueue_part(kn, launch, part, events, problem));
     return KN_OK;

@@ -5,9 +5,9 @@ kn_status kn_poll(kn_context *kn)
 {
     if (!kn) return KN_ERROR_USAGE;
     if (kn->frame.open)
-        return kn_fail(kn, KN_ERROR_STATE,
-                       "kn_begin and kn_poll cannot come before the open "
-                       "pair's kn_end: pairs do not nest");
+        return kn_fail(
+            kn, KN_ERROR_STATE,
+            "kn_begin and kn_poll cannot come before the open pair's kn_end: pairs do not nest");
     kn_gather_timings(kn);
     kn_take_rebuilds(kn);
     return KN_OK;
@@ -128,8 +128,10 @@ static kn_status run_commands(kn_context *kn)
 {
     kn_status first_failure = KN_OK;
     size_t launches = 0;
-    for (const kn_command *command = kn->frame.first; command; command = command->next) {
+    const kn_launch_command *previous = NULL;
+    for (kn_command *command = kn->frame.first; command; command = command->next) {
         const bool is_launch = command->kind == KN_COMMAND_LAUNCH;
+        if (is_launch) command->launch.previous = previous;
         const bool sampled = is_launch && kn_should_time(kn, &command->launch, launches++);
         const bool tracked = sampled || command->ticket || kn->desc.trace;
         const uint64_t queued = tracked ? kn_now() : 0;
@@ -138,6 +140,7 @@ static kn_status run_commands(kn_context *kn)
         const kn_status status = is_launch && kn->desc.validate
                                      ? kn_enqueue_checked(kn, &command->launch, wanted, &problem)
                                      : kn_enqueue(kn, command, wanted, &problem);
+        previous = is_launch && status == KN_OK && !kn->desc.validate ? &command->launch : NULL;
         if (tracked) kn_track_command(kn, command, events, status, queued);
         if (status != KN_OK) kn_report(kn, subject_of(command), &problem);
         if (first_failure == KN_OK) first_failure = status;

@@ -4,14 +4,21 @@
 #include <stdio.h>
 
 enum { FIRST_SAMPLES = 3, SAMPLES_FOR_A_VERDICT = 8, MOST_SAMPLES_IN_FLIGHT = 256 };
+enum { REST_NANOSECONDS = 5 * 1000 * 1000 };
 
-/* An event costs the host more than its launch, so a batch times one launch, each in its turn.
- * New code gets its first samples at once. */
-bool kn_should_time(const kn_context *kn, const kn_launch_command *launch, size_t index)
+/* An event costs the host more than its launch, so a batch times one launch, each in its turn, and
+ * batches that come faster than frames time none. New code gets its first samples at once. */
+bool kn_should_time(kn_context *kn, const kn_launch_command *launch, size_t index)
 {
-    return kn->stopwatch.flights.count < MOST_SAMPLES_IN_FLIGHT &&
-           (launch->kernel->samples.asked < FIRST_SAMPLES ||
-            index == kn->stopwatch.turn % kn->frame.launch_count);
+    kn_stopwatch *stopwatch = &kn->stopwatch;
+    const uint64_t asked = launch->kernel->samples.asked;
+    if (stopwatch->flights.count >= MOST_SAMPLES_IN_FLIGHT) return false;
+    if (asked < FIRST_SAMPLES) return true;
+    if (index != stopwatch->turn % kn->frame.launch_count) return false;
+    const uint64_t now = kn_now();
+    if (asked >= KN_KEPT_SAMPLES && now - stopwatch->last_turn < REST_NANOSECONDS) return false;
+    stopwatch->last_turn = now;
+    return true;
 }
 
 /* Turns are scattered, lest a frame of several batches give each the same one every time. */
@@ -44,13 +51,16 @@ double kn_elapsed_ms(const kn_events *events)
     return start && end > start ? (double)(end - start) / 1e6 : 0;
 }
 
-/* The device has its own clock, so a span is placed by how long after its queueing it ran. */
+/* The device has its own clock, so a span is placed by how long after its queueing it ran. That
+ * comes out early if the host was held up in between, but the queue runs in order. */
 static void trace_flight(kn_context *kn, const kn_flight *flight, double ms)
 {
     const uint64_t queued = device_time(flight->events.first, CL_PROFILING_COMMAND_QUEUED);
     const uint64_t started = device_time(flight->events.first, CL_PROFILING_COMMAND_START);
-    const uint64_t start = flight->queued + (started > queued ? started - queued : 0);
-    kn_trace(kn, flight->name, KN_TRACK_DEVICE, start, start + (uint64_t)(ms * 1e6));
+    uint64_t *end = &kn->stopwatch.traced_until;
+    const uint64_t start = KN_MAX(flight->queued + (started > queued ? started - queued : 0), *end);
+    *end = start + (uint64_t)(ms * 1e6);
+    kn_trace(kn, flight->name, KN_TRACK_DEVICE, start, *end);
 }
 
 static void land(kn_context *kn, kn_flight *flight)

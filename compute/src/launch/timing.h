@@ -22,8 +22,9 @@ typedef struct kn_flight {
 } kn_flight;
 
 typedef struct kn_stopwatch {
-    KN_ARRAY(kn_flight) flights; /* oldest first */
-    size_t turn;                 /* picks the launch of the next batch to time */
+    KN_ARRAY(kn_flight) flights;      /* oldest first */
+    size_t turn;                      /* picks the launch of the next batch to time */
+    uint64_t last_turn, traced_until; /* on kn_now's clock */
     uint64_t first_ticket, next_ticket, next_unfinished_ticket;
     struct {
         kn_status status;
@@ -32,7 +33,7 @@ typedef struct kn_stopwatch {
 } kn_stopwatch;
 
 /* Whether to time the batch's launch with this index; then kn_advance_timing once a batch. */
-bool kn_should_time(const kn_context *kn, const kn_launch_command *launch, size_t index);
+bool kn_should_time(kn_context *kn, const kn_launch_command *launch, size_t index);
 void kn_advance_timing(kn_context *kn);
 
 /* Takes over the events. */

@@ -31,6 +31,7 @@ typedef struct kn_gl_side {
     bool to_end;            /* the range follows that size at kn_rewrap */
     bool owned;             /* Knead makes the storage, and deletes it */
     bool refuses_sub_data;  /* immutable storage that only glCopyBufferSubData can write */
+    bool persistent;        /* the game may keep it mapped */
     bool converted;         /* stored as RGB or sRGB, so only a copy gives `format` */
 } kn_gl_side;
 

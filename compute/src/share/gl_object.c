@@ -76,6 +76,8 @@ static kn_status measure_buffer(const GladGLContext *gl, kn_object *object, kn_p
     side->whole_size = buffer_fact(gl, GL_BUFFER_SIZE);
     side->refuses_sub_data = gl->BufferStorage && buffer_fact(gl, GL_BUFFER_IMMUTABLE_STORAGE) &&
                              !(buffer_fact(gl, GL_BUFFER_STORAGE_FLAGS) & GL_DYNAMIC_STORAGE_BIT);
+    side->persistent =
+        gl->BufferStorage && buffer_fact(gl, GL_BUFFER_STORAGE_FLAGS) & GL_MAP_PERSISTENT_BIT;
     const bool locked = buffer_fact(gl, GL_BUFFER_MAPPED) &&
                         !(buffer_fact(gl, GL_BUFFER_ACCESS_FLAGS) & GL_MAP_PERSISTENT_BIT);
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, before);

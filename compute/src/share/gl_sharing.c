@@ -146,6 +146,9 @@ static kn_status attach_gl(kn_context *kn, void *state, kn_object *object, kn_pr
     (void)state;
     if (object->gl.converted)
         return kn_blame(problem, KN_ERROR_UNSUPPORTED, "RGB and sRGB cannot be shared in place");
+    /* NVIDIA unmaps a buffer that it shares, under the game's pointer. */
+    if (object->gl.persistent)
+        return kn_blame(problem, KN_ERROR_UNSUPPORTED, "its storage can be mapped persistently");
     gl_memory *memory = memory_of_sibling(kn, object);
     if (!memory && !(memory = kn_heap_zeroed(&kn->heap, 1, sizeof *memory)))
         return kn_blame_memory(problem);

@@ -9,6 +9,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static double parse_double(const char *text, const char **end)
+{
+    void *callers = kn_enter_c_locale();
+    char *stop;
+    const double value = strtod(text, &stop);
+    kn_leave_c_locale(callers);
+    *end = stop;
+    return value;
+}
+
+static void format_double(char *text, size_t size, int digits, double value)
+{
+    void *callers = kn_enter_c_locale();
+    snprintf(text, size, "%.*g", digits, value);
+    kn_leave_c_locale(callers);
+}
+
 static const struct {
     const char *name;
     size_t size;
@@ -174,7 +191,7 @@ static kn_status parse_lane(const char **text, kn_type type, kn_vector *vector, 
     const int shown = (int)strcspn(start, ", ");
     if (!kn_starts_value(start))
         return kn_blame(problem, KN_ERROR_TYPE, "'%.*s' is not a number", shown, start);
-    const double value = end > start ? *start == 't' : kn_parse_double(start, &end);
+    const double value = end > start ? *start == 't' : parse_double(start, &end);
     *text = end + (*end && strchr("fFuU", *end)); /* as C would have it written */
     if (kn_is_word_character(**text) || **text == '.')
         return kn_blame(problem, KN_ERROR_TYPE, "'%.*s' is not a number", shown, start);
@@ -231,8 +248,8 @@ static void format_lane(kn_type type, const kn_vector *vector, size_t lane, char
     for (int digits = 6; digits <= DBL_DECIMAL_DIG; digits++) {
         const char *end;
         kn_vector again;
-        kn_format_double(text, size, digits, value);
-        kn_set_lane(type, &again, 0, kn_parse_double(text, &end));
+        format_double(text, size, digits, value);
+        kn_set_lane(type, &again, 0, parse_double(text, &end));
         if (kn_get_lane(type, again.bytes, 0) == value) return;
     }
 }
