@@ -87,7 +87,7 @@ static bool is_zero(const float *normal)
     return normal[0] == 0 && normal[1] == 0 && normal[2] == 0;
 }
 
-/* `slots` is a hash table of each group's first vertex, plus one. */
+/* `slots` is a hash table of each group's first vertex, plus one. `normals` may be NULL. */
 static void join(const kn_host_mesh *mesh, const float *normals, double cosine, uint32_t *slots,
                  size_t slot_count, uint32_t *group)
 {
@@ -96,7 +96,7 @@ static void join(const kn_host_mesh *mesh, const float *normals, double cosine, 
     for (size_t turn = 0; turn < 2 * mesh->vertex_count; turn++) {
         const bool late = turn >= mesh->vertex_count;
         const size_t vertex = late ? turn - mesh->vertex_count : turn;
-        if (is_zero(&normals[3 * vertex]) != late) continue;
+        if ((normals && is_zero(&normals[3 * vertex])) != late) continue;
         const place here = place_of(mesh, vertex, scale);
         group[vertex] = (uint32_t)vertex;
         if (!same_place(here, here)) continue; /* not a number */
@@ -105,7 +105,7 @@ static void join(const kn_host_mesh *mesh, const float *normals, double cosine, 
         for (; slots[slot]; slot = slot + 1 < slot_count ? slot + 1 : 0) {
             const size_t other = slots[slot] - 1;
             if (same_place(here, place_of(mesh, other, scale)) &&
-                agree(&normals[3 * vertex], &normals[3 * other], cosine))
+                (!normals || agree(&normals[3 * vertex], &normals[3 * other], cosine)))
                 break;
         }
         if (!slots[slot]) slots[slot] = (uint32_t)vertex + 1;
@@ -125,4 +125,14 @@ kn_status kn_find_smooth_groups(kn_context *kn, const kn_host_mesh *mesh, uint32
     kn_free(kn, made);
     kn_free(kn, slots);
     return slots && normals ? KN_OK : KN_ERROR_MEMORY;
+}
+
+kn_status kn_find_shared_places(kn_context *kn, const kn_host_mesh *mesh, uint32_t *group)
+{
+    const size_t slot_count = 2 * mesh->vertex_count + 1;
+    uint32_t *slots = kn_allocate(kn, slot_count, sizeof *slots);
+    if (!slots) return KN_ERROR_MEMORY;
+    join(mesh, NULL, 0, slots, slot_count, group);
+    kn_free(kn, slots);
+    return KN_OK;
 }

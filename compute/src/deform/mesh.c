@@ -2,30 +2,16 @@
 
 #include <string.h>
 
-enum { XYZ = 3 * sizeof(float) };
-
-/* Fans number their entries in 32 bits, and have up to one a vertex and one a corner. */
-static const size_t most_elements = INT32_MAX;
-
-kn_status kn_check_xyz_view(kn_context *kn, kn_view *view, const char *what)
-{
-    const kn_status status = kn_check_view(kn, view, XYZ, what);
-    if (status != KN_OK || (view->stride >= XYZ && view->stride <= UINT32_MAX)) return status;
-    return kn_fail(kn, KN_ERROR_USAGE, "%s: a stride of %zu does not suit three floats", what,
-                   view->stride);
-}
-
 static kn_status read_vectors(kn_context *kn, kn_view view, const char *what, float **vectors)
 {
-    const kn_status status = kn_check_xyz_view(kn, &view, what);
-    if (status != KN_OK) return status;
-    const size_t span = (view.count - 1) * view.stride + XYZ;
+    KN_CHECK(kn_check_view(kn, &view, KN_XYZ, what));
+    const size_t span = (view.count - 1) * view.stride + KN_XYZ;
     *vectors = kn_allocate(kn, span, 1);
     if (!*vectors) return KN_ERROR_MEMORY;
     char *bytes = (char *)*vectors;
     const kn_status read = kn_read(kn, view.buffer, view.offset, span, bytes);
-    for (size_t i = 1; view.stride != XYZ && i < view.count; i++)
-        memmove(bytes + i * XYZ, bytes + i * view.stride, XYZ);
+    for (size_t i = 1; view.stride != KN_XYZ && i < view.count; i++)
+        memmove(bytes + i * KN_XYZ, bytes + i * view.stride, KN_XYZ);
     return read;
 }
 
@@ -47,9 +33,8 @@ static kn_status read_indices(kn_context *kn, const kn_topology_desc *desc, kn_h
         return KN_OK;
     }
     const size_t size = desc->index_size ? desc->index_size : sizeof(uint32_t);
-    const kn_status status =
-        kn_read(kn, desc->indices, desc->index_offset, mesh->index_count * size, mesh->indices);
-    if (status != KN_OK) return status;
+    KN_CHECK(
+        kn_read(kn, desc->indices, desc->index_offset, mesh->index_count * size, mesh->indices));
     if (size == sizeof(uint16_t)) widen(mesh->indices, mesh->index_count);
     for (size_t i = 0; i < mesh->index_count; i++)
         if (mesh->indices[i] >= mesh->vertex_count)
@@ -74,9 +59,10 @@ static kn_status check_counts(kn_context *kn, const kn_topology_desc *desc,
     if (desc->normals.buffer.id && desc->normals.count != mesh->vertex_count)
         return kn_fail(kn, KN_ERROR_USAGE, "kn_create_topology: %zu positions, but %zu normals",
                        mesh->vertex_count, desc->normals.count);
-    if (mesh->vertex_count > most_elements || mesh->index_count > most_elements)
-        return kn_fail(kn, KN_ERROR_RANGE, "kn_create_topology: at most %zu vertices and indices",
-                       most_elements);
+    /* Fans number their entries in 32 bits, and have up to one a vertex and one a corner. */
+    if (mesh->vertex_count > KN_MOST_VERTICES || mesh->index_count > KN_MOST_VERTICES)
+        return kn_fail(kn, KN_ERROR_RANGE, "kn_create_topology: at most %d vertices and indices",
+                       KN_MOST_VERTICES);
     return KN_OK;
 }
 

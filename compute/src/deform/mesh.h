@@ -1,17 +1,14 @@
-/* A mesh's rest pose on the host, and the fans of triangles worked out from it. */
+/* A mesh's rest pose on the host, and what is worked out from it. */
 #ifndef KNEAD_DEFORM_MESH_H
 #define KNEAD_DEFORM_MESH_H
 
-#include <knead/deform.h>
+#include "registry.h"
 
 typedef struct kn_host_mesh {
     size_t vertex_count, index_count;
     float *positions, *normals; /* packed; there may be no normals */
     uint32_t *indices;
 } kn_host_mesh;
-
-/* kn_check_view, for three floats a vertex that do not overlap. */
-kn_status kn_check_xyz_view(kn_context *kn, kn_view *view, const char *what);
 
 /* Checks the descriptor. Free the mesh even if this fails. */
 kn_status kn_read_host_mesh(kn_context *kn, const kn_topology_desc *desc, kn_host_mesh *mesh);
@@ -20,11 +17,42 @@ void kn_free_host_mesh(kn_context *kn, kn_host_mesh *mesh);
 /* Gives each vertex the first of those that are one smooth vertex with it. */
 kn_status kn_find_smooth_groups(kn_context *kn, const kn_host_mesh *mesh, uint32_t *group);
 
-/* What kernels/knead/deform/normals.cl gathers over. */
-typedef struct kn_fans {
-    kn_buffer spans, entries;
-} kn_fans;
+/* Gives each vertex the first of those at its place, across hard edges too. */
+kn_status kn_find_shared_places(kn_context *kn, const kn_host_mesh *mesh, uint32_t *group);
 
-kn_status kn_make_fans(kn_context *kn, const kn_host_mesh *mesh, kn_fans *fans);
+typedef struct kn_pair {
+    uint32_t first, second;
+} kn_pair;
+
+typedef struct kn_topology_record {
+    kn_buffer spans, fans; /* what kernels/knead/deform/normals.cl gathers over */
+    kn_buffer indices;     /* 32 bits each */
+    size_t vertex_count, index_count;
+} kn_topology_record;
+
+kn_status kn_make_fans(kn_context *kn, const kn_host_mesh *mesh, kn_topology_record *topology);
+
+/* NULL, with KN_ERROR_HANDLE, if there is none. */
+const kn_topology_record *kn_find_topology(kn_context *kn, kn_topology topology);
+
+/* A mesh in which the vertices at one place are one point, so that it has no seams. */
+typedef struct kn_surface {
+    kn_host_mesh mesh;
+    size_t point_count;
+    uint32_t *point_of;  /* for each vertex */
+    uint32_t *vertex_of; /* for each point, its first */
+    uint32_t *starts;    /* for each point and one more: where its triangles are in `corners` */
+    kn_pair *corners;    /* each triangle's two other points */
+    uint32_t *seen;      /* for kn_list_neighbours */
+} kn_surface;
+
+/* Waits. Free the surface even if this fails. */
+kn_status kn_read_surface(kn_context *kn, const kn_topology_record *topology, kn_view positions,
+                          kn_surface *surface);
+void kn_free_surface(kn_context *kn, kn_surface *surface);
+
+/* Writes the points that share an edge with this one, at most two for each of its triangles, and
+ * returns how many. It sets `seen` to point + 1 for them and the point, so call it once a point. */
+size_t kn_list_neighbours(const kn_surface *surface, uint32_t point, uint32_t *neighbours);
 
 #endif

@@ -1,135 +1,90 @@
-/* A context's topologies, and the kernel that they share. */
+/* Topologies, and the normals and tangents that are rebuilt over them. */
 #include "mesh.h"
 
-#include <string.h>
-
-/* Its handle is that of its spans, so the core's rules make a stale or foreign one unknown. */
-typedef struct topology {
-    struct topology *next;
-    kn_fans fans;
-    size_t vertex_count;
-} topology;
-
-typedef struct layer {
-    topology *topologies;
-    kn_kernel normals;
-} layer;
-
-static const char layer_key = 0;
-
-static void destroy(kn_context *kn, topology *ended)
+static void release(kn_context *kn, void *record)
 {
-    kn_destroy_buffer(kn, ended->fans.spans);
-    kn_destroy_buffer(kn, ended->fans.entries);
-    kn_free(kn, ended);
+    const kn_topology_record *self = record;
+    kn_destroy_buffer(kn, self->spans);
+    kn_destroy_buffer(kn, self->fans);
+    kn_destroy_buffer(kn, self->indices);
 }
 
-static void release_layer(kn_context *kn, void *data)
+static kn_status build(kn_context *kn, void *record, const void *desc, kn_buffer *handle)
 {
-    layer *self = data;
-    while (self->topologies) {
-        topology *ended = self->topologies;
-        self->topologies = ended->next;
-        destroy(kn, ended);
-    }
-    kn_free(kn, self);
+    kn_topology_record *self = record;
+    kn_host_mesh mesh;
+    kn_status status = kn_read_host_mesh(kn, desc, &mesh);
+    if (status == KN_OK) status = kn_make_fans(kn, &mesh, self);
+    if (status == KN_OK)
+        status = kn_make_deform_buffer(kn, &self->indices, mesh.indices,
+                                       mesh.index_count * sizeof(uint32_t), "a topology's indices");
+    self->vertex_count = mesh.vertex_count;
+    self->index_count = mesh.index_count;
+    kn_free_host_mesh(kn, &mesh);
+    *handle = self->spans;
+    return status;
 }
 
-static layer *open_layer(kn_context *kn)
-{
-    layer *self = kn_attached(kn, &layer_key);
-    if (!self) {
-        self = kn_allocate(kn, 1, sizeof *self);
-        if (!self) return NULL;
-        if (kn_attach(kn, &layer_key, self, release_layer) != KN_OK) {
-            kn_free(kn, self);
-            return NULL;
-        }
-    }
-    if (!self->normals.id)
-        self->normals = kn_load_kernel(kn, "knead/deform/normals.cl", "rebuild_normals");
-    return self->normals.id ? self : NULL;
-}
-
-/* The link that points to it. */
-static topology **find(kn_context *kn, kn_topology handle, const char *caller)
-{
-    layer *self = kn_attached(kn, &layer_key);
-    for (topology **link = self ? &self->topologies : NULL; link && *link; link = &(*link)->next)
-        if ((*link)->fans.spans.id == handle.id) return link;
-    kn_fail(kn, KN_ERROR_HANDLE, "%s: the topology is null, destroyed or another context's",
-            caller);
-    return NULL;
-}
+static const kn_record_type type = {"topology", sizeof(kn_topology_record), release, build};
 
 kn_topology kn_create_topology_sized(kn_context *kn, const kn_topology_desc *given,
                                      size_t desc_size)
 {
-    if (!kn) return (kn_topology){0};
-    kn_topology_desc desc = {0};
-    if (given) memcpy(&desc, given, desc_size < sizeof desc ? desc_size : sizeof desc);
-
-    kn_host_mesh mesh;
-    layer *self = kn_read_host_mesh(kn, &desc, &mesh) == KN_OK ? open_layer(kn) : NULL;
-    topology *made = self ? kn_allocate(kn, 1, sizeof *made) : NULL;
-    const bool built = made && kn_make_fans(kn, &mesh, &made->fans) == KN_OK;
-    kn_free_host_mesh(kn, &mesh);
-    if (!built) {
-        if (made) destroy(kn, made);
-        return (kn_topology){0};
-    }
-    made->vertex_count = desc.positions.count;
-    made->next = self->topologies;
-    self->topologies = made;
-    return (kn_topology){made->fans.spans.id};
+    kn_topology_desc desc;
+    kn_take_deform_struct(&desc, sizeof desc, given, desc_size);
+    return (kn_topology){kn_create_record(kn, &type, &desc)};
 }
 
-kn_status kn_destroy_topology(kn_context *kn, kn_topology handle)
+kn_status kn_destroy_topology(kn_context *kn, kn_topology topology)
+{
+    return kn_destroy_record(kn, &type, topology.id);
+}
+
+const kn_topology_record *kn_find_topology(kn_context *kn, kn_topology topology)
+{
+    return kn_find_record(kn, &type, topology.id);
+}
+
+static kn_call call_over_fans(kn_context *kn, kn_deform_kernel kernel,
+                              const kn_topology_record *mesh, kn_view positions, kn_view normals)
+{
+    kn_call call = kn_call_deform_kernel(kn, kernel);
+    kn_call_with_buffer(&call, "spans", mesh->spans);
+    kn_call_with_buffer(&call, "fans", mesh->fans);
+    kn_call_with_count(&call, "count", mesh->vertex_count);
+    KN_CALL_WITH_VIEW(&call, "positions", positions);
+    KN_CALL_WITH_VIEW(&call, "normals", normals);
+    return call;
+}
+
+kn_status kn_rebuild_normals(kn_context *kn, kn_topology topology, kn_view positions,
+                             kn_view normals)
 {
     if (!kn) return KN_ERROR_USAGE;
-    if (!handle.id) return KN_OK;
-    topology **link = find(kn, handle, "kn_destroy_topology");
-    if (!link) return KN_ERROR_HANDLE;
-    topology *ended = *link;
-    *link = ended->next;
-    destroy(kn, ended);
-    return KN_OK;
+    const kn_topology_record *mesh = kn_find_topology(kn, topology);
+    if (!mesh) return KN_ERROR_HANDLE;
+    const size_t total = positions.count;
+    KN_CHECK(
+        kn_check_instances(kn, &positions, mesh->vertex_count, "kn_rebuild_normals: positions"));
+    KN_CHECK(kn_check_vertex_view(kn, &normals, KN_XYZ, total, "kn_rebuild_normals: normals"));
+    kn_call call = call_over_fans(kn, KN_RUN_NORMALS, mesh, positions, normals);
+    return kn_call_over(&call, total);
 }
 
-typedef struct view_names {
-    const char *what, *buffer, *offset, *stride;
-} view_names;
-
-static kn_status set_view(kn_context *kn, kn_kernel kernel, const view_names *names, kn_view view,
-                          size_t vertex_count)
+kn_status kn_rebuild_tangents(kn_context *kn, kn_topology topology, kn_view positions,
+                              kn_view normals, kn_view uvs, kn_view tangents)
 {
-    kn_status status = kn_check_xyz_view(kn, &view, names->what);
-    if (status != KN_OK) return status;
-    if (view.count != vertex_count)
-        return kn_fail(kn, KN_ERROR_USAGE, "%s: there are %zu, but the topology has %zu vertices",
-                       names->what, view.count, vertex_count);
-    const uint64_t offset = view.offset / sizeof(float);
-    status = kn_set_buffer(kn, kernel, names->buffer, view.buffer);
-    if (status == KN_OK) status = kn_set_vector(kn, kernel, names->offset, KN_ULONG, 1, &offset);
-    if (status != KN_OK) return status;
-    return kn_set_uint(kn, kernel, names->stride, (uint32_t)(view.stride / sizeof(float)));
-}
-
-kn_status kn_rebuild_normals(kn_context *kn, kn_topology handle, kn_view positions, kn_view normals)
-{
-    static const view_names in = {"kn_rebuild_normals: positions", "positions", "position_offset",
-                                  "position_stride"};
-    static const view_names out = {"kn_rebuild_normals: normals", "normals", "normal_offset",
-                                   "normal_stride"};
     if (!kn) return KN_ERROR_USAGE;
-    topology **link = find(kn, handle, "kn_rebuild_normals");
-    if (!link) return KN_ERROR_HANDLE;
-    const topology *mesh = *link;
-    const kn_kernel kernel = ((const layer *)kn_attached(kn, &layer_key))->normals;
-
-    kn_status status = set_view(kn, kernel, &in, positions, mesh->vertex_count);
-    if (status == KN_OK) status = set_view(kn, kernel, &out, normals, mesh->vertex_count);
-    if (status == KN_OK) status = kn_set_buffer(kn, kernel, "span", mesh->fans.spans);
-    if (status == KN_OK) status = kn_set_buffer(kn, kernel, "fans", mesh->fans.entries);
-    return status == KN_OK ? kn_run(kn, kernel, mesh->vertex_count) : status;
+    const kn_topology_record *mesh = kn_find_topology(kn, topology);
+    if (!mesh) return KN_ERROR_HANDLE;
+    const size_t count = mesh->vertex_count, total = positions.count;
+    KN_CHECK(kn_check_instances(kn, &positions, count, "kn_rebuild_tangents: positions"));
+    KN_CHECK(kn_check_vertex_view(kn, &normals, KN_XYZ, total, "kn_rebuild_tangents: normals"));
+    KN_CHECK(kn_check_vertex_view(kn, &uvs, 2 * sizeof(float), count, "kn_rebuild_tangents: uvs"));
+    KN_CHECK(kn_check_vertex_view(kn, &tangents, 4 * sizeof(float), total,
+                                  "kn_rebuild_tangents: tangents"));
+    kn_call call = call_over_fans(kn, KN_RUN_TANGENTS, mesh, positions, normals);
+    KN_CALL_WITH_VIEW(&call, "uvs", uvs);
+    KN_CALL_WITH_VIEW(&call, "tangents", tangents);
+    return kn_call_over(&call, total);
 }
