@@ -1,22 +1,28 @@
 #version 330 core
-// A three-light studio that turns with the camera, so that every side of a model reads well.
+// A three-light studio that turns with the camera, so that every side of a model reads well. On
+// the stage the key light is the sun, and the sky is brighter.
 
 uniform mat4 view;
 uniform sampler2D base_texture;
 uniform bool textured;
 uniform float alpha_cutoff;
 uniform bool as_lines, under_lines;
+uniform bool on_stage;
+uniform vec3 to_sun;
+uniform sampler2DShadow shadow_map;
 
 in vec3 surface_position;
 in vec3 surface_normal;
 in vec2 surface_uv;
 in vec3 surface_color;
+in vec3 shadow_place;
 out vec4 pixel;
 
 const vec3 KEY = vec3(-0.50, 0.66, 0.56), KEY_COLOR = vec3(1.12, 1.03, 0.92);
 const vec3 FILL = vec3(0.80, -0.10, 0.59), FILL_COLOR = vec3(0.10, 0.13, 0.20);
 const vec3 RIM = vec3(0.42, 0.50, -0.76), RIM_COLOR = vec3(0.55, 0.68, 0.95);
 const vec3 SKY = vec3(0.15, 0.18, 0.25), GROUND = vec3(0.055, 0.042, 0.040);
+const vec3 DAY_SKY = vec3(0.26, 0.32, 0.43), DAY_GROUND = vec3(0.17, 0.15, 0.13);
 
 // Both sides are lit, whichever way the triangles wind. Without a normal, they are flat.
 vec3 facing_normal()
@@ -31,19 +37,32 @@ float highlight(vec3 normal, vec3 to_eye, vec3 to_light, float sharpness)
     return pow(max(dot(normal, normalize(to_light + to_eye)), 0.0), sharpness);
 }
 
+float sunlight()
+{
+    if (shadow_place != clamp(shadow_place, 0.0, 1.0)) return 1.0;
+    return (textureLodOffset(shadow_map, shadow_place, 0.0, ivec2(-1, 0)) +
+            textureLodOffset(shadow_map, shadow_place, 0.0, ivec2(1, 0)) +
+            textureLodOffset(shadow_map, shadow_place, 0.0, ivec2(0, -1)) +
+            textureLodOffset(shadow_map, shadow_place, 0.0, ivec2(0, 1))) / 4.0;
+}
+
 vec3 shade(vec3 albedo)
 {
     vec3 to_eye = -normalize(surface_position);
     vec3 normal = facing_normal();
-    float key = clamp(dot(normal, KEY) * 0.87 + 0.13, 0.0, 1.0);
+    vec3 to_key = on_stage ? mat3(view) * to_sun : KEY;
+    vec3 key_color = on_stage ? KEY_COLOR * 0.85 * sunlight() : KEY_COLOR;
+    float wrap = on_stage ? 0.0 : 0.13;
+    float key = clamp(mix(dot(normal, to_key), 1.0, wrap), 0.0, 1.0);
     float rim = max(dot(normal, RIM), 0.0);
-    vec3 ambient = mix(GROUND, SKY, dot(normal, view[1].xyz) * 0.5 + 0.5);
-    vec3 diffuse = ambient + KEY_COLOR * key * sqrt(key) +
+    float upward = dot(normal, view[1].xyz) * 0.5 + 0.5;
+    vec3 ambient = on_stage ? mix(DAY_GROUND, DAY_SKY, upward) : mix(GROUND, SKY, upward);
+    vec3 diffuse = ambient + key_color * key * sqrt(key) +
                    FILL_COLOR * max(dot(normal, FILL), 0.0) + RIM_COLOR * 0.3 * rim;
 
     float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
     float fresnel = 0.03 + 0.6 * grazing * grazing * grazing * grazing;
-    vec3 shine = KEY_COLOR * 0.20 * highlight(normal, to_eye, KEY, 70.0) +
+    vec3 shine = key_color * 0.20 * highlight(normal, to_eye, to_key, 70.0) +
                  RIM_COLOR * 0.22 * highlight(normal, to_eye, RIM, 90.0) +
                  (ambient + RIM_COLOR * rim) * fresnel * 0.7;
     return albedo * diffuse + shine;

@@ -8,12 +8,17 @@ layout(location = 3) in vec3 color;
 uniform mat4 view;
 uniform mat4 projection;
 uniform vec4 base_color;
+uniform mat4 sun_lens;
+uniform float shadow_texel;
+uniform vec3 to_sun;
 
 // In the camera's space.
 out vec3 surface_position;
 out vec3 surface_normal;
 out vec2 surface_uv;
 out vec3 surface_color; // linear
+
+out vec3 shadow_place;
 
 void main()
 {
@@ -22,5 +27,9 @@ void main()
     surface_normal = mat3(view) * normal;
     surface_uv = uv;
     surface_color = pow(max(color * base_color.rgb, 0.0), vec3(2.2));
+
+    // Looking it up from just off the sunny side keeps a surface from shadowing itself.
+    vec3 lift = dot(normal, normal) > 0.0 ? normal * sign(dot(normal, to_sun)) : to_sun * 3.0;
+    shadow_place = (sun_lens * vec4(position + lift * 2.5 * shadow_texel, 1.0)).xyz * 0.5 + 0.5;
     gl_Position = projection * seen;
 }

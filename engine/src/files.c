@@ -14,6 +14,27 @@ static void drop_byte_order_mark(kn_bytes *bytes)
     memmove(bytes->data, bytes->data + 3, bytes->size + 1);
 }
 
+static char *make_room(const char *path, uint64_t size, kn_error *error)
+{
+    if (size > KN_LARGEST_FILE) {
+        kn_set_error(error, "%s: it is too large: Knead reads files of up to 1 GiB", path);
+        return NULL;
+    }
+    char *data = calloc((size_t)size + 1 + KN_FILE_SLACK, 1);
+    if (!data) kn_set_error(error, "%s: out of memory", path);
+    return data;
+}
+
+bool kn_copy_whole_file(const char *path, const void *data, size_t size, kn_bytes *bytes,
+                        kn_error *error)
+{
+    *bytes = (kn_bytes){make_room(path, size, error), size};
+    if (!bytes->data) return false;
+    memcpy(bytes->data, data, size);
+    drop_byte_order_mark(bytes);
+    return true;
+}
+
 bool kn_read_whole_file(const char *path, bool binary, kn_bytes *bytes, kn_error *error)
 {
     *bytes = (kn_bytes){0};
@@ -23,10 +44,10 @@ bool kn_read_whole_file(const char *path, bool binary, kn_bytes *bytes, kn_error
     FILE *file = fopen(path, "rb");
     if (!file) return kn_set_error(error, "%s: %s", path, strerror(errno));
 
-    char *data = calloc((size_t)facts.st_size + 1 + KN_FILE_SLACK, 1);
+    char *data = make_room(path, (uint64_t)facts.st_size, error);
     const size_t size = data ? fread(data, 1, (size_t)facts.st_size, file) : 0;
     const bool failed = !data || ferror(file);
-    if (failed) kn_set_error(error, "%s: %s", path, strerror(errno));
+    if (failed && data) kn_set_error(error, "%s: %s", path, strerror(errno));
     fclose(file);
     if (failed) {
         free(data);

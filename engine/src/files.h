@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { KN_PATH_SIZE = 4096, KN_FILE_SLACK = 2 };
+enum { KN_PATH_SIZE = 4096, KN_FILE_SLACK = 2, KN_LARGEST_FILE = 1 << 30 };
 
 /* A NUL follows the contents, with room for KN_FILE_SLACK more bytes. Free `data`. */
 typedef struct kn_bytes {
@@ -16,6 +16,10 @@ typedef struct kn_bytes {
 
 /* Drops a UTF-8 byte order mark, unless the file is `binary`. */
 bool kn_read_whole_file(const char *path, bool binary, kn_bytes *bytes, kn_error *error);
+
+/* The same, for a file that is in memory already. */
+bool kn_copy_whole_file(const char *path, const void *data, size_t size, kn_bytes *bytes,
+ kn_error *error);
 
 /* Writes beside `path`, then renames, so that a failure leaves what was there. */
 bool kn_write_whole_file(const char *path, bool (*write)(FILE *file, const void *user),

@@ -117,6 +117,11 @@ typedef struct kn_part {
     const kn_material *material; /* NULL if the file gives none */
 } kn_part;
 
+typedef struct kn_clip {
+    const char *name;
+    double duration; /* in seconds */
+} kn_clip;
+
 /* All of a file's meshes as one, with its node transforms applied. The arrays are packed. */
 typedef struct kn_model {
     size_t vertex_count;
@@ -132,12 +137,33 @@ typedef struct kn_model {
     float bounds_min[3], bounds_max[3];
     uint32_t grid;       /* N for grid:N, else 0 */
     const char *warning; /* such as a texture that is missing, or "" */
+
+    /* What <knead/deform.h> needs to animate it. A part that hangs on a moving node has a joint of
+     * its own, so one skin moves everything. Morph first, then skin. */
+    size_t joint_count;   /* 0 if the file has no skin, clip or morph target */
+    uint16_t *joints;     /* four a vertex */
+    float *joint_weights; /* the same; they add up to 1 */
+    size_t target_count;
+    float *target_positions; /* an xyz offset a vertex, target after target */
+    float *target_normals;   /* the same, or NULL */
+    size_t clip_count;
+    const kn_clip *const *clips;
 } kn_model;
 
 /* `name` is "cube", "sphere" or "grid:N", each from -1 to 1, or an OBJ, glTF, GLB, FBX, PLY or STL
- * file. Fails if it is missing, empty or damaged. It needs no engine. */
+ * file. Fails if it is missing, empty or damaged, or past 1 GiB a file, 2^26 vertices or 2^27
+ * triangles. It needs no engine. A child process reads the file, so that none can crash this one. */
 KN_API kn_model *kn_load_model(const char *name, kn_error *error);
 KN_API void kn_free_model(kn_model *model);
+
+/* The same, for a file that is in memory. `name` gives its format, and the folder of any others. */
+KN_API kn_model *kn_parse_model(const char *name, const void *bytes, size_t size, kn_error *error);
+
+/* Writes 16 floats for each joint, and a weight for each morph target, as kn_deformer's `values`.
+ * `clip` is one of the model's, and holds its ends outside its duration; NULL is the pose in the
+ * file. Either array may be NULL. Any thread may call it. */
+KN_API void kn_pose_model(const kn_model *model, const kn_clip *clip, double seconds,
+                          float *matrices, float *target_weights);
 
 /* Whether kn_load_model reads files with this one's extension. */
 KN_API bool kn_is_model_file(const char *path);
@@ -169,6 +195,8 @@ typedef struct kn_geometry {
     const kn_materials *materials;
     bool wireframe;
     float point_size; /* times the size that suits their count; by default 1 */
+    size_t instances; /* of triangles; by default 1. Each has its own positions and normals, after
+                         the last one's. kn_export writes the first */
 } kn_geometry;
 
 /* Starts a frame on the background. `camera` may be NULL if only images are drawn. */
@@ -180,6 +208,16 @@ KN_API void kn_draw_sized(kn_engine *engine, const kn_geometry *geometry, size_t
 static inline void kn_draw(kn_engine *engine, const kn_geometry *geometry)
 {
     kn_draw_sized(engine, geometry, sizeof *geometry);
+}
+
+/* Puts a sky, and a ground at the bottom of the box, in place of the background. Within the box,
+ * the casters throw shadows on the ground and on the triangles drawn after this call. */
+KN_API void kn_draw_stage_sized(kn_engine *engine, const float min[3], const float max[3],
+                                const kn_geometry *casters, size_t count, size_t geometry_size);
+static inline void kn_draw_stage(kn_engine *engine, const float min[3], const float max[3],
+                                 const kn_geometry *casters, size_t count)
+{
+    kn_draw_stage_sized(engine, min, max, casters, count, sizeof *casters);
 }
 
 /* Stretches a 2D texture over the background, its first row at the bottom, so that kn_input's mouse

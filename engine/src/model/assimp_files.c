@@ -11,6 +11,8 @@
 typedef struct model_file {
     const char *path;
     kn_bytes bytes;
+    size_t size_so_far; /* with the files that it names */
+    kn_error unread;    /* why the latest of those could not be opened */
 } model_file;
 
 typedef struct stream {
@@ -54,7 +56,7 @@ static enum aiReturn seek_stream(struct aiFile *file, size_t offset, enum aiOrig
 static struct aiFile *open_stream(struct aiFileIO *io, const char *path, const char *mode)
 {
     (void)mode;
-    const model_file *model = (const model_file *)(void *)io->UserData;
+    model_file *model = (model_file *)(void *)io->UserData;
     stream *opened = calloc(1, sizeof *opened);
     if (!opened) return NULL;
     opened->calls = (struct aiFile){.ReadProc = read_stream,
@@ -63,10 +65,11 @@ static struct aiFile *open_stream(struct aiFileIO *io, const char *path, const c
                                     .SeekProc = seek_stream};
     opened->bytes = model->bytes;
     opened->owns_bytes = strcmp(path, model->path) != 0;
-    if (opened->owns_bytes && !kn_read_whole_file(path, true, &opened->bytes, NULL)) {
+    if (opened->owns_bytes && !kn_read_whole_file(path, true, &opened->bytes, &model->unread)) {
         free(opened);
         return NULL;
     }
+    if (opened->owns_bytes) kn_limit_import(model->size_so_far += opened->bytes.size);
     return &opened->calls;
 }
 
@@ -85,19 +88,24 @@ static const struct aiScene *import(model_file *model, bool has_faces, kn_error 
     const unsigned steps =
         aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GlobalScale;
     struct aiFileIO io = {open_stream, close_stream, (char *)model};
+    kn_limit_import(model->size_so_far = model->bytes.size);
     const struct aiScene *scene = aiImportFileEx(model->path, has_faces ? steps : 0, &io);
+    kn_lift_import_limits();
     if (scene && scene->mRootNode) return scene;
-    kn_set_error(error, "%s: the model is damaged or incomplete: %s", model->path,
-                 scene ? "it has no scene" : aiGetErrorString());
-    aiReleaseImport(scene);
+    kn_set_error(error, "%s: the model is damaged or incomplete: %s%s%s", model->path,
+                 scene ? "it has no scene" : aiGetErrorString(), *model->unread.text ? "; " : "",
+                 model->unread.text);
     return NULL;
 }
 
-const struct aiScene *kn_read_scene_file(const char *path, const kn_model_format *format,
-                                         kn_error *error)
+const struct aiScene *kn_read_scene_file(const kn_model_source *source, kn_error *error)
 {
+    const char *path = source->path;
+    const kn_model_format *format = source->format;
     model_file model = {.path = path};
-    if (!kn_read_whole_file(path, false, &model.bytes, error)) return NULL;
+    if (source->bytes ? !kn_copy_whole_file(path, source->bytes, source->size, &model.bytes, error)
+                      : !kn_read_whole_file(path, false, &model.bytes, error))
+        return NULL;
     const struct aiScene *scene = NULL;
     bool has_faces = true;
     if (!model.bytes.size)

@@ -1,19 +1,9 @@
 /* Flattens an Assimp scene into one mesh. */
-#include "model.h"
+#include "importer.h"
 
-#include <assimp/cimport.h>
-#include <assimp/scene.h>
 #include <cglm/cglm.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct importer {
-    const struct aiScene *scene;
-    const kn_model_format *format;
-    kn_model_data *data;
-    kn_draft draft;
-    bool points; /* no mesh has a triangle; otherwise those without one are left out */
-} importer;
 
 static size_t count_triangles(const struct aiMesh *mesh)
 {
@@ -23,36 +13,58 @@ static size_t count_triangles(const struct aiMesh *mesh)
     return count;
 }
 
-typedef void (*visitor)(importer *in, const struct aiMesh *mesh,
-                        const struct aiMatrix4x4 *to_model);
-
-static void visit(importer *in, const struct aiNode *node, struct aiMatrix4x4 to_model,
-                  visitor call)
+/* Returns 0 if they nest too deeply. */
+static size_t count_nodes(const struct aiNode *node, size_t depth, size_t *pieces)
 {
-    aiMultiplyMatrix4(&to_model, &node->mTransformation);
-    for (size_t i = 0; i < node->mNumMeshes; i++) {
-        const struct aiMesh *mesh = in->scene->mMeshes[node->mMeshes[i]];
-        if (mesh->mVertices && (in->points || count_triangles(mesh))) call(in, mesh, &to_model);
+    if (depth == KN_DEEPEST_NODE) return 0;
+    size_t count = 1;
+    *pieces += node->mNumMeshes;
+    for (size_t i = 0; i < node->mNumChildren; i++) {
+        const size_t below = count_nodes(node->mChildren[i], depth + 1, pieces);
+        if (!below) return 0;
+        count += below;
     }
-    for (size_t i = 0; i < node->mNumChildren; i++) visit(in, node->mChildren[i], to_model, call);
+    return count;
 }
 
-static void visit_meshes(importer *in, visitor call)
+static void list_nodes(kn_importer *in, const struct aiNode *node, size_t parent)
 {
-    struct aiMatrix4x4 identity;
-    aiIdentityMatrix4(&identity);
-    in->draft.vertex_count = in->draft.index_count = in->data->model.part_count = 0;
-    visit(in, in->scene->mRootNode, identity, call);
+    const size_t index = in->node_count++;
+    kn_placed_node *placed = &in->nodes[index];
+    *placed = (kn_placed_node){.node = node, .parent = parent, .to_model = node->mTransformation};
+    if (index) {
+        placed->to_model = in->nodes[parent].to_model;
+        aiMultiplyMatrix4(&placed->to_model, &node->mTransformation);
+    }
+    for (size_t i = 0; i < node->mNumChildren; i++) list_nodes(in, node->mChildren[i], index);
 }
 
-static void count_mesh(importer *in, const struct aiMesh *mesh, const struct aiMatrix4x4 *to_model)
+static bool is_too_large(const kn_draft *draft)
 {
-    (void)to_model;
-    in->draft.vertex_count += mesh->mNumVertices;
-    in->draft.index_count += 3 * count_triangles(mesh);
-    in->draft.has_uvs |= mesh->mTextureCoords[0] != NULL;
-    in->draft.has_colors |= mesh->mColors[0] != NULL;
-    in->data->model.part_count++;
+    return draft->vertex_count > KN_MOST_MODEL_VERTICES ||
+           draft->index_count / 3 > KN_MOST_MODEL_TRIANGLES;
+}
+
+/* Also counts the draft's vertices and indices. */
+static void list_pieces(kn_importer *in)
+{
+    kn_draft *draft = &in->draft;
+    for (size_t node = 0; node < in->node_count; node++) {
+        const kn_placed_node *placed = &in->nodes[node];
+        for (size_t i = 0; i < placed->node->mNumMeshes && !is_too_large(draft); i++) {
+            const struct aiMesh *mesh = in->scene->mMeshes[placed->node->mMeshes[i]];
+            const size_t triangles = count_triangles(mesh);
+            if (!mesh->mVertices || (!in->points && !triangles)) continue;
+            in->pieces[in->piece_count++] = (kn_piece){.mesh = mesh,
+                                                       .node = node,
+                                                       .first_vertex = draft->vertex_count,
+                                                       .to_model = placed->to_model};
+            draft->vertex_count += mesh->mNumVertices;
+            draft->index_count += 3 * triangles;
+            draft->has_uvs |= mesh->mTextureCoords[0] != NULL;
+            draft->has_colors |= mesh->mColors[0] != NULL;
+        }
+    }
 }
 
 /* Adding zero turns -0 into 0, so that equal vertices have equal bytes. */
@@ -63,20 +75,30 @@ static void store(float to[3], struct aiVector3D from)
     to[2] = from.z + 0.0f;
 }
 
-static kn_vertex read_vertex(const importer *in, const struct aiMesh *mesh, size_t index,
-                             const struct aiMatrix4x4 *to_model, const struct aiMatrix3x3 *turn)
+void kn_place_position(const kn_piece *piece, struct aiVector3D position, float placed[3])
 {
+    aiTransformVecByMatrix4(&position, &piece->to_model);
+    store(placed, position);
+}
+
+void kn_place_normal(const kn_piece *piece, struct aiVector3D normal, float placed[3])
+{
+    aiTransformVecByMatrix3(&normal, &piece->turn);
+    if (!isnormal(aiVector3SquareLength(&normal))) return;
+    aiVector3Normalize(&normal);
+    store(placed, normal);
+}
+
+static kn_vertex read_vertex(const kn_importer *in, const kn_piece *piece, uint32_t index)
+{
+    const struct aiMesh *mesh = piece->mesh;
     kn_vertex vertex = {.color = {1, 1, 1, 1}};
-    struct aiVector3D position = mesh->mVertices[index];
-    aiTransformVecByMatrix4(&position, to_model);
-    store(vertex.position, position);
-    if (mesh->mNormals && !in->format->flat_normals) {
-        struct aiVector3D normal = mesh->mNormals[index];
-        aiTransformVecByMatrix3(&normal, turn);
-        if (isnormal(aiVector3SquareLength(&normal))) {
-            aiVector3Normalize(&normal);
-            store(vertex.normal, normal);
-        }
+    kn_place_position(piece, mesh->mVertices[index], vertex.position);
+    if (mesh->mNormals && !in->format->flat_normals)
+        kn_place_normal(piece, mesh->mNormals[index], vertex.normal);
+    if (mesh->mNumAnimMeshes) {
+        vertex.piece = (uint32_t)(piece - in->pieces) + 1;
+        vertex.source = index;
     }
     if (mesh->mTextureCoords[0])
         memcpy(vertex.uv, &mesh->mTextureCoords[0][index], sizeof vertex.uv);
@@ -88,7 +110,7 @@ static kn_vertex read_vertex(const importer *in, const struct aiMesh *mesh, size
     return vertex;
 }
 
-static void add_part(importer *in, const struct aiMesh *mesh, size_t first_index)
+static void add_part(kn_importer *in, const struct aiMesh *mesh, size_t first_index)
 {
     kn_model_data *data = in->data;
     const kn_material_data *found =
@@ -100,18 +122,18 @@ static void add_part(importer *in, const struct aiMesh *mesh, size_t first_index
     data->parts[*count - 1].index_count += in->draft.index_count - first_index;
 }
 
-static void add_mesh(importer *in, const struct aiMesh *mesh, const struct aiMatrix4x4 *to_model)
+static void add_piece(kn_importer *in, kn_piece *piece)
 {
+    const struct aiMesh *mesh = piece->mesh;
     kn_draft *draft = &in->draft;
-    struct aiMatrix3x3 turn;
-    aiMatrix3FromMatrix4(&turn, to_model);
-    const bool mirrored = aiMatrix3Determinant(&turn) < 0;
-    aiMatrix3Inverse(&turn);
-    aiTransposeMatrix3(&turn);
+    aiMatrix3FromMatrix4(&piece->turn, &piece->to_model);
+    const bool mirrored = aiMatrix3Determinant(&piece->turn) < 0;
+    aiMatrix3Inverse(&piece->turn);
+    aiTransposeMatrix3(&piece->turn);
 
-    const size_t base = draft->vertex_count, first_index = draft->index_count;
-    for (size_t i = 0; i < mesh->mNumVertices; i++)
-        draft->vertices[draft->vertex_count++] = read_vertex(in, mesh, i, to_model, &turn);
+    const size_t base = piece->first_vertex, first_index = draft->index_count;
+    for (uint32_t i = 0; i < mesh->mNumVertices; i++)
+        draft->vertices[base + i] = read_vertex(in, piece, i);
     if (in->points) return;
     for (size_t i = 0; i < mesh->mNumFaces; i++)
         for (size_t corner = 0; mesh->mFaces[i].mNumIndices == 3 && corner < 3; corner++)
@@ -138,47 +160,69 @@ static bool unpack(kn_draft *draft, kn_model *model)
     return true;
 }
 
-static bool gather(importer *in, const char *path, kn_error *error)
+static bool survey(kn_importer *in, kn_error *error)
+{
+    size_t pieces = 1;
+    const size_t nodes = count_nodes(in->scene->mRootNode, 0, &pieces);
+    if (!nodes)
+        return kn_set_error(error, "%s: the model is too large: its nodes nest over %d deep",
+                            in->path, KN_DEEPEST_NODE);
+    in->nodes = calloc(nodes, sizeof *in->nodes);
+    in->pieces = calloc(pieces, sizeof *in->pieces);
+    in->data->parts = calloc(pieces, sizeof *in->data->parts);
+    if (!in->nodes || !in->pieces || !in->data->parts)
+        return kn_set_error(error, "%s: out of memory", in->path);
+    list_nodes(in, in->scene->mRootNode, 0);
+    list_pieces(in);
+    if (!in->piece_count) {
+        in->points = true;
+        list_pieces(in);
+    }
+    if (!in->draft.vertex_count)
+        return kn_set_error(error, "%s: the model has no vertices", in->path);
+    return !is_too_large(&in->draft) ||
+           kn_set_error(error,
+                        "%s: the model is too large: Knead reads up to %d vertices and %d triangles",
+                        in->path, KN_MOST_MODEL_VERTICES, KN_MOST_MODEL_TRIANGLES);
+}
+
+static bool gather(kn_importer *in, kn_error *error)
 {
     kn_draft *draft = &in->draft;
-    visit_meshes(in, count_mesh);
-    if (!draft->index_count) {
-        in->points = true;
-        visit_meshes(in, count_mesh);
-    }
-    if (!draft->vertex_count) return kn_set_error(error, "%s: the model has no vertices", path);
-    if (draft->vertex_count > INT32_MAX || draft->index_count > INT32_MAX)
-        return kn_set_error(error, "%s: the model is too large for one draw call", path);
-
     draft->vertices = calloc(draft->vertex_count, sizeof *draft->vertices);
     if (draft->index_count) draft->indices = calloc(draft->index_count, sizeof *draft->indices);
-    in->data->parts = calloc(in->data->model.part_count, sizeof *in->data->parts);
-    if (!draft->vertices || (draft->index_count && !draft->indices) || !in->data->parts ||
-        !kn_import_materials(in->data, in->scene, path, in->format))
-        return kn_set_error(error, "%s: out of memory", path);
-    visit_meshes(in, add_mesh);
+    if (!draft->vertices || (draft->index_count && !draft->indices) ||
+        !kn_import_materials(in->data, in->scene, in->path, in->format) || !kn_start_rig(in))
+        return kn_set_error(error, "%s: out of memory", in->path);
+    draft->index_count = 0;
+    for (size_t i = 0; i < in->piece_count; i++) add_piece(in, &in->pieces[i]);
 
     for (size_t i = 0; i < draft->vertex_count; i++)
         if (!glm_vec3_isvalid(draft->vertices[i].position))
             return kn_set_error(error, "%s: the model is damaged: a position is not a number",
-                                path);
-    return true;
+                                in->path);
+    return kn_bind_joints(in, error);
 }
 
-bool kn_import_model(kn_model_data *data, const char *path, const kn_model_format *format,
-                     kn_error *error)
+static bool finish(kn_importer *in, kn_error *error)
 {
-    importer in = {
-        .scene = kn_read_scene_file(path, format, error), .format = format, .data = data};
-    if (!in.scene) return false;
-    bool imported = gather(&in, path, error);
-    aiReleaseImport(in.scene);
-    if (imported) {
-        const bool weld = format->repeats_vertices && !in.points;
-        imported = (!weld || kn_weld(&in.draft)) && kn_make_normals(&in.draft) &&
-                   unpack(&in.draft, &data->model);
-        if (!imported) kn_set_error(error, "%s: out of memory", path);
-    }
+    const bool weld = in->format->repeats_vertices && !in->points;
+    if ((weld && !kn_weld(&in->draft)) || !kn_make_normals(&in->draft) ||
+        !unpack(&in->draft, &in->data->model))
+        return kn_set_error(error, "%s: out of memory", in->path);
+    return kn_finish_rig(in, error);
+}
+
+bool kn_import_model(kn_model_data *data, const kn_model_source *source, kn_error *error)
+{
+    kn_importer in = {.scene = kn_read_scene_file(source, error),
+                      .path = source->path,
+                      .format = source->format,
+                      .data = data};
+    const bool imported = in.scene && survey(&in, error) && gather(&in, error) && finish(&in, error);
+    free(in.nodes);
+    free((void *)in.by_name);
+    free(in.pieces);
     free(in.draft.vertices);
     free(in.draft.indices);
     return imported;

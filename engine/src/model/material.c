@@ -91,6 +91,7 @@ static bool share_texture(kn_model_data *data, const struct aiScene *scene, size
         if (data->materials[i].pixels && find_texture_name(scene->mMaterials[i], &other) &&
             !strcmp(other.data, name)) {
             data->materials[index].material = data->materials[i].material;
+            data->materials[index].owner = i;
             return true;
         }
     return false;
@@ -148,6 +149,7 @@ bool kn_import_materials(kn_model_data *data, const struct aiScene *scene, const
     data->material_count = scene->mNumMaterials;
     for (size_t i = 0; i < data->material_count; i++) {
         kn_material_data *to = &data->materials[i];
+        to->owner = i;
         load_texture(data, scene, i, path, format);
         read_color(&to->material, scene->mMaterials[i], format->is_gltf);
 

@@ -1,8 +1,8 @@
 #include "model.h"
 
 #include <math.h>
-#include <stb_image.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const kn_model_format formats[] = {
     {".obj", kn_check_obj, .repeats_vertices = true, .has_materials = true},
@@ -66,48 +66,106 @@ static bool list_parts(kn_model_data *data)
     return list;
 }
 
-static bool load(kn_model_data *data, const char *name, kn_error *error)
+static bool list_clips(kn_model_data *data)
 {
-    const kn_model_format *format = find_format(name);
-    if (!format && !kn_is_builtin_model(name))
+    if (!data->model.clip_count) return true;
+    const kn_clip **list = calloc(data->model.clip_count, sizeof *list);
+    for (size_t i = 0; list && i < data->model.clip_count; i++) {
+        kn_clip_data *clip = &data->rig.clips[i];
+        clip->clip.name = clip->name;
+        list[i] = &clip->clip;
+    }
+    data->model.clips = list;
+    return list;
+}
+
+static bool load(kn_model_data *data, const kn_model_source *source, kn_error *error)
+{
+    const char *name = source->path;
+    if (!source->format && (source->bytes || !kn_is_builtin_model(name)))
         return kn_set_error(error,
                             "%s: not a model that Knead reads: give cube, sphere, grid:N, or an "
                             ".obj, .gltf, .glb, .fbx, .ply or .stl file",
                             name);
-    if (format ? !kn_import_model(data, name, format, error)
-               : !kn_make_builtin_model(data, name, error))
+    if (source->format ? !kn_import_model_apart(data, source, error)
+                       : !kn_make_builtin_model(data, name, error))
         return false;
     find_bounds(&data->model);
     data->model.warning = data->warning.text;
     kn_make_tangents(&data->model);
-    return list_parts(data) || kn_set_error(error, "%s: out of memory", name);
+    return (list_parts(data) && list_clips(data)) || kn_set_error(error, "%s: out of memory", name);
 }
 
-kn_model *kn_load_model(const char *name, kn_error *error)
+static kn_model *make_model(const char *name, const void *bytes, size_t size, kn_error *error)
 {
     kn_model_data *data = calloc(1, sizeof *data);
     if (!data) {
         kn_set_error(error, "out of memory");
         return NULL;
     }
-    if (load(data, name ? name : "", error)) return &data->model;
+    if (!name) name = "";
+    if (load(data, &(kn_model_source){name, find_format(name), bytes, size}, error))
+        return &data->model;
     kn_free_model(&data->model);
     return NULL;
+}
+
+kn_model *kn_load_model(const char *name, kn_error *error)
+{
+    return make_model(name, NULL, 0, error);
+}
+
+kn_model *kn_parse_model(const char *name, const void *bytes, size_t size, kn_error *error)
+{
+    return bytes ? make_model(name, bytes, size, error) : make_model(name, "", 0, error);
+}
+
+void kn_list_model_blocks(kn_model_data *data, kn_model_block blocks[KN_MODEL_BLOCKS])
+{
+    kn_model *model = &data->model;
+    kn_rig *rig = &data->rig;
+    const size_t count = model->vertex_count;
+#define BLOCK(array, elements) {&(array), (elements) * sizeof *(array)}
+    const kn_model_block all[] = {
+        BLOCK(model->positions, 3 * count),
+        BLOCK(model->normals, 3 * count),
+        BLOCK(model->tangents, 4 * count),
+        BLOCK(model->uvs, 2 * count),
+        BLOCK(model->colors, 4 * count),
+        BLOCK(model->indices, model->index_count),
+        BLOCK(model->joints, 4 * count),
+        BLOCK(model->joint_weights, 4 * count),
+        BLOCK(model->target_positions, 3 * count * model->target_count),
+        BLOCK(model->target_normals, 3 * count * model->target_count),
+        BLOCK(data->parts, model->part_count),
+        BLOCK(data->materials, data->material_count),
+        BLOCK(rig->nodes, rig->node_count),
+        BLOCK(rig->joints, model->joint_count),
+        BLOCK(rig->target_weights, model->target_count),
+        BLOCK(rig->clips, model->clip_count),
+        BLOCK(rig->motions, rig->motion_count),
+        BLOCK(rig->fades, rig->fade_count),
+        BLOCK(rig->keys, rig->key_count),
+    };
+#undef BLOCK
+    _Static_assert(sizeof all == KN_MODEL_BLOCKS * sizeof *all, "KN_MODEL_BLOCKS counts these");
+    memcpy(blocks, all, sizeof all);
 }
 
 void kn_free_model(kn_model *model)
 {
     if (!model) return;
     kn_model_data *data = (kn_model_data *)model;
-    for (size_t i = 0; i < data->material_count; i++) stbi_image_free(data->materials[i].pixels);
-    free(data->materials);
-    free(data->parts);
+    for (size_t i = 0; data->materials && i < data->material_count; i++)
+        free(data->materials[i].pixels);
+    kn_model_block blocks[KN_MODEL_BLOCKS];
+    kn_list_model_blocks(data, blocks);
+    for (size_t i = 0; i < KN_MODEL_BLOCKS; i++) {
+        void *block;
+        memcpy(&block, blocks[i].pointer, sizeof block);
+        free(block);
+    }
     free((void *)model->parts);
-    free(model->positions);
-    free(model->normals);
-    free(model->tangents);
-    free(model->uvs);
-    free(model->colors);
-    free(model->indices);
+    free((void *)model->clips);
     free(data);
 }

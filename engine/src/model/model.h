@@ -3,6 +3,7 @@
 #define KNEAD_ENGINE_MODEL_H
 
 #include "files.h"
+#include "rig.h"
 
 struct aiScene;
 
@@ -10,6 +11,7 @@ typedef struct kn_material_data {
     kn_material material;
     bool authored;   /* not one that Assimp made up */
     uint8_t *pixels; /* NULL if it has no texture, or shares another material's */
+    size_t owner;    /* the material that holds its pixels */
 } kn_material_data;
 
 /* A model, and what it owns that callers do not see. */
@@ -18,11 +20,25 @@ typedef struct kn_model_data {
     kn_part *parts;
     kn_material_data *materials;
     size_t material_count;
+    kn_rig rig;
     kn_error warning;
 } kn_model_data;
 
+/* The arrays that a model owns, but for its textures and its lists of pointers. */
+typedef struct kn_model_block {
+    void *pointer; /* the address of the model's pointer to it */
+    size_t size;
+} kn_model_block;
+enum { KN_MODEL_BLOCKS = 19 };
+void kn_list_model_blocks(kn_model_data *data, kn_model_block blocks[KN_MODEL_BLOCKS]);
+
+enum { KN_MOST_MODEL_VERTICES = 1 << 26, KN_MOST_MODEL_TRIANGLES = 1 << 27 };
+
 typedef struct kn_vertex {
     float position[3], normal[3], uv[2], color[4];
+    float joint_weights[4];
+    uint16_t joints[4];
+    uint32_t piece, source; /* with morph targets: its piece plus one, and its index there */
 } kn_vertex;
 
 /* A mesh while it is read. A normal of zero has yet to be made. */
@@ -44,6 +60,14 @@ typedef struct kn_model_format {
     bool is_gltf;
 } kn_model_format;
 
+/* A file on disk, or in memory if it has `bytes`. */
+typedef struct kn_model_source {
+    const char *path;
+    const kn_model_format *format;
+    const void *bytes;
+    size_t size;
+} kn_model_source;
+
 /* A function without an `error` fails only when memory runs out. */
 
 /* Makes the arrays of a model with that many vertices and indices. */
@@ -62,12 +86,17 @@ void kn_make_tangents(kn_model *model);
 
 bool kn_is_builtin_model(const char *name);
 bool kn_make_builtin_model(kn_model_data *data, const char *name, kn_error *error);
-bool kn_import_model(kn_model_data *data, const char *path, const kn_model_format *format,
-                     kn_error *error);
 
-/* Release it with aiReleaseImport. */
-const struct aiScene *kn_read_scene_file(const char *path, const kn_model_format *format,
-                                         kn_error *error);
+/* Runs kn_import_model in a child process, and takes the model from it. */
+bool kn_import_model_apart(kn_model_data *data, const kn_model_source *source, kn_error *error);
+
+/* These are for that child. Assimp's scene ends with it. */
+bool kn_import_model(kn_model_data *data, const kn_model_source *source, kn_error *error);
+const struct aiScene *kn_read_scene_file(const kn_model_source *source, kn_error *error);
+
+/* Ends the child if it takes far more time or memory than files of that many bytes need. */
+void kn_limit_import(size_t bytes);
+void kn_lift_import_limits(void);
 
 /* A texture that cannot be read is a warning. */
 bool kn_import_materials(kn_model_data *data, const struct aiScene *scene, const char *path,

@@ -1,4 +1,4 @@
-/* Lit triangles, and the background behind them. */
+/* Lit triangles, and the background or the stage behind them. */
 #ifndef KNEAD_ENGINE_MESHES_H
 #define KNEAD_ENGINE_MESHES_H
 
@@ -6,7 +6,13 @@
 
 /* It starts as zeros. Its GL objects end with the context. */
 typedef struct kn_meshes {
-    size_t drawn; /* in this frame */
+    bool on_stage;     /* in this frame */
+    float centre[3];   /* of the stage's floor */
+    float radius;      /* of its box */
+    float to_sun[3];   /* a unit vector */
+    float sun_lens[16]; /* from the model's space to the shadow map's clip space */
+    float texel;       /* of the shadow map, in the model's units */
+    uint32_t shadow_framebuffer, shadow_map;
 } kn_meshes;
 
 /* Starts a frame; the camera is set. */
@@ -17,5 +23,13 @@ void kn_draw_mesh(kn_engine *engine, const kn_geometry *geometry);
 
 /* Covers the picture, which is bound, before the solids are laid over it. */
 void kn_draw_background(kn_engine *engine);
+
+struct kn_pass;
+
+/* Draws each part of each instance with the program in use. */
+void kn_draw_instances(const struct kn_pass *in, const kn_geometry *geometry);
+
+/* Tells the program in use where the sun and its shadows are, or that there is no stage. */
+void kn_use_stage(const kn_engine *engine, const struct kn_pass *in);
 
 #endif
