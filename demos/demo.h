@@ -104,6 +104,18 @@ void demo_add_figure(demo_figures *figures, const char *name, double value);
 /* Writes the message to `error`, and returns false. */
 bool demo_fail(kn_error *error, const char *format, ...) KN_PRINTF(2, 3);
 
+/* --points, else a number that suits the device. */
+size_t demo_points(const demo_start *start, size_t on_gpu, size_t on_cpu);
+
+/* `data` may be NULL. GL may only read a shared one. */
+kn_buffer demo_buffer(kn_context *kn, const char *label, size_t size, const void *data);
+kn_buffer demo_shared_buffer(kn_context *kn, const char *label, size_t size, const void *data);
+uint32_t demo_upload_indices(kn_context *kn, const kn_model *model);
+
+/* Fills in the info, for geometry that lasts as long as the demo. */
+void demo_show(const demo_start *start, const kn_geometry *geometry, const float min[3],
+               const float max[3]);
+
 /* A file that is built into the player. */
 typedef struct demo_file {
     const char *data; /* followed by a zero byte; NULL if there is no such file */

@@ -8,7 +8,8 @@ uniform bool textured;
 uniform float alpha_cutoff;
 uniform bool as_lines, under_lines;
 uniform bool on_stage;
-uniform vec3 to_sun;
+uniform vec3 to_sun, centre;
+uniform float radius, gloss;
 uniform sampler2DShadow shadow_map;
 
 in vec3 surface_position;
@@ -23,6 +24,7 @@ const vec3 FILL = vec3(0.80, -0.10, 0.59), FILL_COLOR = vec3(0.10, 0.13, 0.20);
 const vec3 RIM = vec3(0.42, 0.50, -0.76), RIM_COLOR = vec3(0.55, 0.68, 0.95);
 const vec3 SKY = vec3(0.15, 0.18, 0.25), GROUND = vec3(0.055, 0.042, 0.040);
 const vec3 DAY_SKY = vec3(0.26, 0.32, 0.43), DAY_GROUND = vec3(0.17, 0.15, 0.13);
+const vec3 ZENITH = vec3(0.10, 0.25, 0.58), HORIZON = vec3(0.50, 0.61, 0.74); // as in stage.frag
 
 // Both sides are lit, whichever way the triangles wind. Without a normal, they are flat.
 vec3 facing_normal()
@@ -65,7 +67,14 @@ vec3 shade(vec3 albedo)
     vec3 shine = key_color * 0.20 * highlight(normal, to_eye, to_key, 70.0) +
                  RIM_COLOR * 0.22 * highlight(normal, to_eye, RIM, 90.0) +
                  (ambient + RIM_COLOR * rim) * fresnel * 0.7;
-    return albedo * diffuse + shine;
+    vec3 light = albedo * diffuse + shine * (1.0 - gloss);
+    if (!on_stage) return light;
+
+    vec3 sky = mix(HORIZON, ZENITH, sqrt(abs(dot(reflect(-to_eye, normal), view[1].xyz))));
+    light = mix(light, sky, gloss * (0.02 + 0.8 * pow(grazing, 5.0))) +
+            gloss * key_color * 2.0 * highlight(normal, to_eye, to_key, 900.0);
+    vec3 away = (surface_position - (view * vec4(centre, 1.0)).xyz) / radius;
+    return mix(HORIZON, light, exp(-0.006 * dot(away, away)));
 }
 
 void main()

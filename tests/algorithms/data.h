@@ -2,8 +2,9 @@
 #ifndef KNEAD_TEST_DATA_H
 #define KNEAD_TEST_DATA_H
 
-#include <compute/fixture.h>
 #include <knead/algorithms.h>
+
+#include <compute/fixture.h>
 
 /* 0, 1, primes, powers of two and their neighbours; SIZE_MAX ends them. Oclgrind gets fewer. */
 const size_t *awkward_sizes(void);

@@ -152,7 +152,8 @@ typedef struct kn_model {
 
 /* `name` is "cube", "sphere" or "grid:N", each from -1 to 1, or an OBJ, glTF, GLB, FBX, PLY or STL
  * file. Fails if it is missing, empty or damaged, or past 1 GiB a file, 2^26 vertices or 2^27
- * triangles. It needs no engine. A child process reads the file, so that none can crash this one. */
+ * triangles. It needs no engine. A child process reads the file, so that none can crash this one.
+ */
 KN_API kn_model *kn_load_model(const char *name, kn_error *error);
 KN_API void kn_free_model(kn_model *model);
 
@@ -197,6 +198,7 @@ typedef struct kn_geometry {
     float point_size; /* times the size that suits their count; by default 1 */
     size_t instances; /* of triangles; by default 1. Each has its own positions and normals, after
                          the last one's. kn_export writes the first */
+    float gloss;      /* from 0 to 1: how much of the stage's sky it mirrors, as water does */
 } kn_geometry;
 
 /* Starts a frame on the background. `camera` may be NULL if only images are drawn. */

@@ -34,7 +34,8 @@ static void draw_parts(kn_pass in, const kn_geometry *geometry)
 
 static kn_attribute skip_vertices(kn_attribute attribute, size_t count)
 {
-    attribute.offset += count * (attribute.stride ? attribute.stride : attribute.lanes * sizeof(float));
+    attribute.offset +=
+        count * (attribute.stride ? attribute.stride : attribute.lanes * sizeof(float));
     return attribute;
 }
 
@@ -58,6 +59,7 @@ void kn_draw_mesh(kn_engine *engine, const kn_geometry *geometry)
     kn_bind_solids(engine);
     const kn_pass in = kn_use_with_camera(engine, "mesh.vert", "mesh.frag");
     kn_use_stage(engine, &in);
+    gl->Uniform1f(kn_uniform(in, "gloss"), geometry->gloss);
     gl->Uniform1i(kn_uniform(in, "under_lines"), geometry->wireframe);
     gl->Uniform1i(kn_uniform(in, "as_lines"), false);
     if (geometry->wireframe) gl->Enable(GL_POLYGON_OFFSET_FILL);

@@ -84,6 +84,8 @@ void kn_use_stage(const kn_engine *engine, const kn_pass *in)
     const GladGLContext *gl = in->gl;
     const kn_meshes *stage = &engine->meshes;
     gl->Uniform1i(kn_uniform(*in, "on_stage"), stage->on_stage);
+    gl->Uniform3fv(kn_uniform(*in, "centre"), 1, stage->centre);
+    gl->Uniform1f(kn_uniform(*in, "radius"), stage->radius);
     gl->Uniform1i(kn_uniform(*in, "shadow_map"), SHADOW_UNIT);
     gl->Uniform1f(kn_uniform(*in, "shadow_texel"), stage->texel);
     gl->Uniform3fv(kn_uniform(*in, "to_sun"), 1, stage->to_sun);
@@ -99,8 +101,6 @@ void kn_draw_background(kn_engine *engine)
     if (stage->on_stage) {
         const kn_pass in = kn_use_with_camera(engine, "screen.vert", "stage.frag");
         kn_use_stage(engine, &in);
-        in.gl->Uniform3fv(kn_uniform(in, "centre"), 1, stage->centre);
-        in.gl->Uniform1f(kn_uniform(in, "radius"), stage->radius);
     } else {
         kn_use(engine, "screen.vert", "background.frag");
     }
