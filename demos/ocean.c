@@ -52,7 +52,7 @@ static bool open_ocean(void *demo, const demo_start *start, kn_error *error)
 static void aim_ocean(void *demo, kn_camera *camera)
 {
     (void)demo;
-    camera->yaw = 2.45f;
+    camera->yaw = 2.3f;
     camera->pitch = 0.24f;
     camera->distance = 75;
     camera->fov = 0.8f;

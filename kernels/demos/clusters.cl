@@ -5,7 +5,7 @@ float3 trefoil(float turns)
 {
     float a = 2 * M_PI_F * turns;
     return (float3)(sin(a) + 2 * sin(2 * a), cos(a) - 2 * cos(2 * a) + 0.4f, -1.2f * sin(3 * a)) /
-           3;
+           3.2f;
 }
 
 // A knot of mist, with beads along it.

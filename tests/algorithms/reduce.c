@@ -114,7 +114,7 @@ TEST(bounds_hold_every_point)
 TEST(mistakes_are_named)
 {
     const kn_buffer buffer = counting_buffer(8, 0);
-    assert_status(kn_reduce(NULL, &(kn_reduce_desc){0}), KN_ERROR_USAGE);
+    assert_int_equal(kn_reduce(NULL, &(kn_reduce_desc){0}), KN_ERROR_USAGE);
     assert_status(kn_reduce(kn, NULL), KN_ERROR_USAGE);
     assert_status(kn_reduce(kn, &(kn_reduce_desc){.input = {buffer, .count = 8}}), KN_ERROR_HANDLE);
     assert_error_has("kn_reduce: result");

@@ -52,7 +52,7 @@ TEST(equal_and_sorted_values_scan_in_place_up_to_a_limit)
     for (uint32_t step = 0; step < 2; step++) {
         for (uint32_t i = 0; i < count; i++) values.host[i].u = 3 + step * i;
         upload(&values);
-        assert_ok(kn_scan(kn, &(kn_scan_desc){values.view, .limit = address_of(&limit)}));
+        assert_ok(kn_scan(kn, &(kn_scan_desc){.input = values.view, .limit = address_of(&limit)}));
         download(&values);
         for (uint64_t i = 0; i < count; i++)
             assert_int_equal(values.host[i].u,
@@ -79,9 +79,10 @@ static void check_compaction(size_t count, size_t lanes, uint32_t percent, size_
             memcpy(expected + width * next++, lanes ? input.host + width * i : &(word){(uint32_t)i},
                    4 * width);
 
-    assert_ok(kn_compact(kn, &(kn_compact_desc){flags.view, lanes ? input.view : (kn_view){0},
-                                                output.view, 4 * lanes, address_of(&kept),
-                                                address_of(&kept)}));
+    kn_compact_desc desc = {.flags = flags.view, .output = output.view, .element_size = 4 * lanes};
+    if (lanes) desc.input = input.view;
+    desc.kept = desc.limit = address_of(&kept);
+    assert_ok(kn_compact(kn, &desc));
     download(&output);
     download(&kept);
     assert_int_equal(kept.host->u, next);

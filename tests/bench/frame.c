@@ -1,7 +1,7 @@
 /* What a frame costs on each way to share, beside hand-written code and a compute shader. A frame
  * updates the particles, draws one of them, and waits for the GPU.
  *
- *     bench_frame [PARTICLES...]     KNEAD_TEST_GL=glx uses a window instead of EGL
+ *     bench_frame [[BUFFERSx]PARTICLES...]     KNEAD_TEST_GL=glx uses a window instead of EGL
  */
 #include "measure.h"
 #include "particles.h"
@@ -158,10 +158,17 @@ int main(int argc, char **argv)
     report_card();
     set_up_drawing();
     for (int i = 1; i < argc; i++) {
-        const long count = strtol(argv[i], NULL, 10);
-        if (count <= 0 || count % GROUP_SIZE)
-            test_die("usage: bench_frame [PARTICLES...], in multiples of %d", GROUP_SIZE);
-        compare(1, (size_t)count);
+        char *end;
+        size_t buffers = 1, count = strtoul(argv[i], &end, 10);
+        if (*end == 'x') {
+            buffers = count;
+            count = strtoul(end + 1, &end, 10);
+        }
+        if (*end || !count || count % GROUP_SIZE || !buffers || buffers > MAX_BUFFERS)
+            test_die("usage: bench_frame [[BUFFERSx]PARTICLES...], with up to %d buffers, and "
+                     "particles in multiples of %d",
+                     MAX_BUFFERS, GROUP_SIZE);
+        compare(buffers, count);
     }
     if (argc == 1) {
         compare(1, THOUSAND);

@@ -13,7 +13,7 @@ function(add_fixture_test test file)
   knead_add_test(${test} COMMAND ${program} LAYER ${ARGN})
 endfunction()
 
-foreach(name transfers wrapping fetching frames native textures gl_state endurance checked failures
+foreach(name transfers wrapping fetching frames native textures gl_state order endurance checked failures
              soak)
   add_fixture_test(share.${name} share_${name} EACH_SHARE)
 endforeach()

@@ -25,6 +25,8 @@ static void sweep(void (*prepare)(void), bool (*attempt)(void), atomic_long *cal
 void fail_each_step(void (*prepare)(void), bool (*attempt)(void))
 {
     layer_control *layer = test_require_layer();
+    if (!test_sharing_layer())
+        skip_because("it makes a context for each step, which is slow on a GPU");
     prepare();
     assert_true(attempt()); /* fills the caches, so that each round makes the same calls */
     sweep(prepare, attempt, &hooks.allocator.calls, &hooks.allocator.fail_at);

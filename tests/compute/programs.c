@@ -169,17 +169,26 @@ TEST(kernels_are_found_however_they_are_spelt)
                   "__kernel void\nunderscored(__global uint *restrict out) { *out = 1; }\n"
                   "MAKE(made, 2)\n"
                   "kernel void step_(global uint *out, uint step, uint length) { *out = step + "
-                  "length; }\n"
-                  "kernel void nothing(void) {}\n"});
-    assert_int_equal(program_info(program).kernel_count, 4);
+                  "length; }\n"});
+    assert_int_equal(program_info(program).kernel_count, 3);
     assert_int_equal(result_of(kernel_of(program, "underscored")), 1);
     assert_int_equal(result_of(kernel_of(program, "made")), 2);
-    assert_ok(kn_run(kn, kernel_of(program, "nothing"), 1));
 
     const kn_kernel built_in_names = kernel_of(program, "step_"); /* PoCL makes them macros */
     assert_ok(kn_set_uint(kn, built_in_names, "step", 3));
     assert_ok(kn_set_uint(kn, built_in_names, "length", 4));
     assert_int_equal(result_of(built_in_names), 7);
+}
+
+TEST(a_kernel_with_no_arguments_runs_or_is_named)
+{
+    const kn_program program = kn_load_program(
+        kn, &(kn_program_desc){.path = "idle.cl", .source = "\nkernel void nothing(void) {}"});
+    if (strstr(device_info().vendor, "NVIDIA") && !program.id)
+        assert_error_has(
+            "idle.cl:2:13: error: this driver cannot describe a kernel with no arguments");
+    else
+        assert_ok(kn_run(kn, kernel_of(program, "nothing"), 1));
 }
 
 TEST(a_kernel_may_have_a_built_in_name)
@@ -205,6 +214,7 @@ int main(void)
         ENTRY(a_warning_goes_with_the_line_that_caused_it),
         ENTRY(an_empty_or_binary_file_is_an_error),
         ENTRY(kernels_are_found_however_they_are_spelt),
+        ENTRY(a_kernel_with_no_arguments_runs_or_is_named),
         ENTRY(a_kernel_may_have_a_built_in_name),
     };
     return RUN_WITHOUT_GL(tests);

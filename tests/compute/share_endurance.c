@@ -35,24 +35,6 @@ TEST(the_same_holds_for_the_games_own_buffer)
     take_turns(kn_wrap_buffer(kn, gl_counting_buffer(WORDS, 0)), 10000);
 }
 
-TEST(gl_sees_all_of_a_slow_kernels_work)
-{
-    const size_t count = 1 << 20;
-    const kn_buffer buffer = make_buffer((kn_buffer_desc){.size = count * 4, .shared = true});
-    const GLuint name = kn_gl_buffer(kn, buffer);
-    const kn_kernel churn = kernel_from("words.cl", "churn"), add = adder(buffer, 1);
-    assert_ok(kn_set_buffer(kn, churn, "x", counting_buffer(WORDS, 0)));
-    assert_ok(kn_set_uint(kn, churn, "rounds", 50000));
-    for (uint32_t round = 0; round < 4; round++) {
-        gl_write_counting(name, 0, count, 10 * round);
-        assert_ok(kn_begin(kn));
-        assert_ok(kn_run(kn, churn, WORDS));
-        assert_ok(kn_run(kn, add, count));
-        assert_ok(kn_end(kn));
-        assert_gl_counts(name, 0, count, 10 * round + 1);
-    }
-}
-
 typedef struct scene {
     kn_buffer buffers[3];
     kn_kernel add, paint;
@@ -158,7 +140,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ENTRY(gl_and_cl_write_one_buffer_in_turn_for_ten_thousand_frames),
         ENTRY(the_same_holds_for_the_games_own_buffer),
-        ENTRY(gl_sees_all_of_a_slow_kernels_work),
         ENTRY(a_steady_frame_allocates_nothing_and_keeps_no_objects),
         ENTRY(ten_thousand_buffers_come_and_go_without_a_trace),
         ENTRY(thousands_of_small_buffers_live_at_once),

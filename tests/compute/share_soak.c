@@ -43,21 +43,23 @@ static void play_round(session *s)
     assert_ok(kn_rewrap(kn, s->wrapped));
 }
 
-TEST(a_hundred_thousand_frames_leave_nothing_behind)
+TEST(a_long_session_leaves_nothing_behind)
 {
+    const char *wanted = getenv("KNEAD_TEST_SOAK_FRAMES");
+    const long frames = wanted ? strtol(wanted, NULL, 10) : 100000;
     session s = {.counter = watch(ADDS("1")), .name = gl_counting_buffer(WORDS, 0)};
     s.wrapped = kn_wrap_buffer(kn, s.name);
     assert_ok(kn_set_buffer(kn, s.counter.kernel, "x", s.wrapped));
-    for (int round = 0; round < 4; round++) play_round(&s);
+    for (int round = 0; round < 2; round++) play_round(&s);
     const usage before = measure_usage();
-    for (int round = 4; round < 100000 / FRAMES_A_ROUND; round++) play_round(&s);
+    for (int round = 2; round < frames / FRAMES_A_ROUND; round++) play_round(&s);
     assert_no_growth(before);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ENTRY(a_hundred_thousand_frames_leave_nothing_behind),
+        ENTRY(a_long_session_leaves_nothing_behind),
     };
     return RUN_WITH_GL(tests);
 }

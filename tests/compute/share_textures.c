@@ -128,8 +128,21 @@ TEST(a_kernel_reads_and_paints_a_texture)
 
 TEST(a_texture_is_not_copied_where_gl_shares_it)
 {
-    const kn_image_info info = image_info(wrap(0, gl_rgba_texture(&first), 0));
-    assert_int_equal(info.zero_copy, context_info().share == KN_SHARE_GL);
+    if (!GLAD_GL_VERSION_4_2) skip_because("immutable textures need GL 4.2");
+    const bool shares = context_info().share == KN_SHARE_GL;
+    GLuint name = 0;
+    glGenTextures(1, &name);
+    glBindTexture(GL_TEXTURE_2D, name);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, WIDTH, HEIGHT);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, &first);
+    const kn_image immutable = wrap(0, name, 0);
+    assert_int_equal(image_info(immutable).zero_copy, shares);
+    assert_pixels(kernel_sees(immutable), first, RGBA_SIZE);
+    kernel_paints(immutable, &second);
+    assert_pixels(gl_texture_pixels(GL_TEXTURE_2D, name, 0), second, RGBA_SIZE);
+
+    const kn_image_info resizable = image_info(wrap(0, gl_rgba_texture(&first), 0));
+    assert_int_equal(resizable.zero_copy, shares && !strstr(device_info().vendor, "NVIDIA"));
 }
 
 TEST(a_kernel_reads_and_paints_a_renderbuffer)

@@ -54,11 +54,22 @@ test_process start_player(const char *const *words, const char *const *environme
     return test_start(argv, environment);
 }
 
+/* NVIDIA's compiler prints "2 errors generated." itself, and takes no option against that. */
+static void drop_drivers_counts(char *text)
+{
+    static const char end[] = " generated.\n";
+    for (char *found; getenv("KNEAD_TEST_LAYER") && (found = strstr(text, end));) {
+        const char *rest = found + strlen(end);
+        while (found > text && found[-1] != '\n') found--;
+        memmove(found, rest, strlen(rest) + 1);
+    }
+}
+
 test_output finish_player(test_process process)
 {
     const test_output output = test_finish(process);
     keep(output.out);
-    keep(output.err);
+    drop_drivers_counts(keep(output.err));
     return output;
 }
 

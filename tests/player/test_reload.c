@@ -125,7 +125,7 @@ static void a_scene_that_starts_broken_waits_to_be_mended(void **state)
         await_message(s.player, "live.cl:1:23: error: ", 1);
         edit(&s, first);
         end(&s, 1, 0);
-        assert_int_equal(count_parts(keep(test_read(s.player.err_path, NULL)), "error"), 1);
+        assert_int_equal(count_parts(keep(test_read(s.player.err_path, NULL)), "error:"), 1);
     }
 }
 

@@ -1,9 +1,7 @@
 /* Scans, and compaction, which is a scan of its flags. */
 #include "toolkit.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-static unsigned NVIDIA_GROUP = 256, NVIDIA_ITEMS = 32;
+enum { NVIDIA_GROUP = 256, NVIDIA_ITEMS = 48 };
 
 /* As scan_io.cl describes. */
 typedef struct scan {
@@ -25,7 +23,6 @@ static void pass_ends(kn_call *call, const scan *job)
 
 static void scan_in_one_pass(kn_call *call, const scan *job)
 {
-    if (getenv("KN_SCAN")) sscanf(getenv("KN_SCAN"), "%u %u", &NVIDIA_GROUP, &NVIDIA_ITEMS);
     const size_t tile = NVIDIA_GROUP * NVIDIA_ITEMS;
     const size_t tiles = KN_MAX((job->input.count + tile - 1) / tile, 1);
     const kn_view board = kn_scratch_words(call, KN_SCRATCH_SCAN_BOARD, 2 * (tiles + 1));

@@ -2,11 +2,7 @@
 #include "toolkit.h"
 
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, MOST_PASSES = 32 / DIGIT_BITS };
-enum { NVIDIA_MOST_KEYS = 1 << 29 };
-#include <stdio.h>
-#include <stdlib.h>
-static unsigned NVIDIA_GROUP = 256, NVIDIA_ITEMS = 16;
-static char EXTRA[128] = "MATCH=0";
+enum { NVIDIA_GROUP = 384, NVIDIA_ITEMS = 19, NVIDIA_MOST_KEYS = 1 << 29 };
 
 /* As in digits.cl. */
 enum { NO_VALUES, STORED_VALUES, INDEX_VALUES };
@@ -69,13 +65,11 @@ static void sort_portably(kn_call *call, const sort *job)
 
 static void pick_for_nvidia(kn_call *call, const char *kernel)
 {
-    kn_pick(call, "sort_nvidia", kernel, "GROUP=%d ITEMS=%d %s", NVIDIA_GROUP, NVIDIA_ITEMS, EXTRA);
+    kn_pick(call, "sort_nvidia", kernel, "GROUP=%d ITEMS=%d", NVIDIA_GROUP, NVIDIA_ITEMS);
 }
 
 static void sort_in_one_sweep(kn_call *call, const sort *job)
 {
-    if (getenv("KN_SORT"))
-        sscanf(getenv("KN_SORT"), "%u %u %127[^;]", &NVIDIA_GROUP, &NVIDIA_ITEMS, EXTRA);
     const size_t count = job->desc->keys.count, tile = NVIDIA_GROUP * NVIDIA_ITEMS;
     const size_t tiles = (count + tile - 1) / tile;
     const kn_view counts = kn_scratch_words(call, KN_SCRATCH_DIGIT_COUNTS, MOST_PASSES * DIGITS);

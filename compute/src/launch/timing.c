@@ -16,7 +16,8 @@ bool kn_should_time(kn_context *kn, const kn_launch_command *launch, size_t inde
     if (asked < FIRST_SAMPLES) return true;
     if (index != stopwatch->turn % kn->frame.launch_count) return false;
     const uint64_t now = kn_now();
-    if (asked >= KN_KEPT_SAMPLES && now - stopwatch->last_turn < REST_NANOSECONDS) return false;
+    if (asked >= 2 * SAMPLES_FOR_A_VERDICT && now - stopwatch->last_turn < REST_NANOSECONDS)
+        return false;
     stopwatch->last_turn = now;
     return true;
 }

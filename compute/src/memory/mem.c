@@ -67,3 +67,18 @@ kn_status kn_copy_mem(kn_context *kn, const kn_object *object, cl_mem to, cl_mem
     return KN_CL(problem, clEnqueueCopyBuffer, kn->queue, from, to, 0, 0, object->size, 0, NULL,
                  NULL);
 }
+
+kn_status kn_copy_with_buffer(kn_context *kn, const kn_object *object, cl_mem buffer, size_t offset,
+                              bool to_buffer, kn_problem *problem)
+{
+    cl_mem own = object->mem;
+    if (!object->is_image)
+        return KN_CL(problem, clEnqueueCopyBuffer, kn->queue, to_buffer ? own : buffer,
+                     to_buffer ? buffer : own, to_buffer ? 0 : offset, to_buffer ? offset : 0,
+                     object->size, 0, NULL, NULL);
+    if (to_buffer)
+        return KN_CL(problem, clEnqueueCopyImageToBuffer, kn->queue, own, buffer, corner,
+                     object->extent, offset, 0, NULL, NULL);
+    return KN_CL(problem, clEnqueueCopyBufferToImage, kn->queue, buffer, own, offset, corner,
+                 object->extent, 0, NULL, NULL);
+}

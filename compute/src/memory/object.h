@@ -31,6 +31,7 @@ typedef struct kn_gl_side {
     bool to_end;            /* the range follows that size at kn_rewrap */
     bool owned;             /* Knead makes the storage, and deletes it */
     bool refuses_sub_data;  /* immutable storage that only glCopyBufferSubData can write */
+    bool resizable;         /* a texture that glTexImage* made */
     bool persistent;        /* the game may keep it mapped */
     bool converted;         /* stored as RGB or sRGB, so only a copy gives `format` */
 } kn_gl_side;
@@ -100,6 +101,9 @@ kn_status kn_read_mem(kn_context *kn, const kn_object *object, cl_mem mem, void 
                       kn_problem *problem); /* waits */
 kn_status kn_write_mem(kn_context *kn, const kn_object *object, cl_mem mem, const void *bytes,
                        kn_problem *problem); /* waits */
+/* Copies the whole object to or from packed bytes in a buffer. */
+kn_status kn_copy_with_buffer(kn_context *kn, const kn_object *object, cl_mem buffer, size_t offset,
+                              bool to_buffer, kn_problem *problem);
 kn_status kn_copy_mem(kn_context *kn, const kn_object *object, cl_mem to, cl_mem from,
                       kn_problem *problem);
 

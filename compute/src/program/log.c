@@ -80,8 +80,23 @@ static bool has_error(const kn_build *build)
     return false;
 }
 
+/* Asked for the arguments' names, NVIDIA writes PTX for such a kernel that it cannot read. */
+static void blame_kernel_without_arguments(kn_build *build)
+{
+    const kn_outline *outline = &build->outline;
+    for (size_t i = 0; i < outline->symbols.count; i++) {
+        const kn_symbol *symbol = &outline->symbols.items[i];
+        if (!symbol->is_kernel || kn_next_parameter(outline, symbol, &(size_t){0})) continue;
+        kn_add_diagnostic(
+            build, KN_LOG_ERROR,
+            kn_place_of(&build->source, outline->pieces.items[symbol->name].token.text),
+            "this driver cannot describe a kernel with no arguments; give it one");
+    }
+}
+
 void kn_read_log(kn_build *build, const char *log, bool failed)
 {
+    if (failed && strstr(log, "Parsing error near '}'")) blame_kernel_without_arguments(build);
     /* A linker's error has no place, so lines without one are kept in case there is no other. */
     kn_text unplaced = {.arena = &build->arena};
     while (*log) {

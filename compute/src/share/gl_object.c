@@ -95,7 +95,7 @@ static kn_status measure_buffer(const GladGLContext *gl, kn_object *object, kn_p
 }
 
 typedef struct level_facts {
-    GLint width, height, depth, internal_format, samples;
+    GLint width, height, depth, internal_format, samples, immutable;
 } level_facts;
 
 static level_facts read_level(const GladGLContext *gl, const kn_gl_side *side)
@@ -113,6 +113,9 @@ static level_facts read_level(const GladGLContext *gl, const kn_gl_side *side)
         gl->GetRenderbufferParameteriv(target, GL_RENDERBUFFER_INTERNAL_FORMAT,
                                        &facts.internal_format);
     } else {
+        if (gl->TexStorage2D)
+            gl->GetTexParameteriv(bind_target(target), GL_TEXTURE_IMMUTABLE_FORMAT,
+                                  &facts.immutable);
         gl->GetTexLevelParameteriv(target, level, GL_TEXTURE_WIDTH, &facts.width);
         gl->GetTexLevelParameteriv(target, level, GL_TEXTURE_HEIGHT, &facts.height);
         gl->GetTexLevelParameteriv(target, level, GL_TEXTURE_DEPTH, &facts.depth);
@@ -176,6 +179,7 @@ static kn_status measure_image(const GladGLContext *gl, kn_object *object, kn_pr
                         "GL_RGBA8 or GL_R32F",
                         (GLenum)facts.internal_format);
 
+    side->resizable = side->target != GL_RENDERBUFFER && !facts.immutable;
     object->shape = image_targets[target_index(side->target)].shape;
     object->extent[0] = (size_t)facts.width;
     object->extent[1] = (size_t)facts.height;

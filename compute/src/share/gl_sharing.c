@@ -8,12 +8,13 @@
  * otherwise overwrite one range with another's old view of it. */
 typedef struct gl_memory {
     cl_mem mem;
+    GLuint courier; /* a buffer that is shared in a texture's place, or 0 */
     size_t users;
     uint64_t listed; /* the latest hand-over that named it */
 } gl_memory;
 
 typedef struct gl_state {
-    bool implicit_waits;
+    bool is_nvidia;
     uint64_t hand_over;
     KN_ARRAY(cl_mem) acquired;
 } gl_state;
@@ -82,8 +83,7 @@ static kn_status open_gl(kn_context *kn, void **state, kn_problem *problem)
 
     gl_state *gl = *state = kn_arena_take(&kn->arena, 1, sizeof *gl);
     if (!gl) return kn_blame_memory(problem);
-    /* Others list cl_khr_gl_event and do not keep its promise. */
-    gl->implicit_waits = both_nvidia;
+    gl->is_nvidia = both_nvidia;
     return KN_OK;
 }
 
@@ -138,13 +138,33 @@ static void forget(kn_context *kn, gl_memory *memory)
 {
     if (--memory->users) return;
     if (memory->mem) clReleaseMemObject(memory->mem);
+    if (memory->courier && kn_gl_is_current(kn)) kn->sharing.gl.DeleteBuffers(1, &memory->courier);
     kn_heap_free(&kn->heap, memory);
+}
+
+/* NVIDIA refuses glTexImage* on a texture that it shares, so the game could never resize it. Such
+ * a texture's pixels go through a shared buffer instead, and stay on the device. */
+static kn_status attach_by_courier(kn_context *kn, kn_object *image, gl_memory *memory,
+                                   kn_problem *problem)
+{
+    kn_object courier = {.size = image->size};
+    KN_TRY(kn_gl_create(kn, &courier, problem));
+    memory->courier = courier.gl.name;
+    KN_TRY(import(kn, &courier, &memory->mem, problem));
+    return kn_create_mem(kn, image, 0, &image->mem, problem);
+}
+
+static kn_status attach_directly(kn_context *kn, kn_object *object, gl_memory *memory,
+                                 kn_problem *problem)
+{
+    if (!memory->mem) KN_TRY(import(kn, object, &memory->mem, problem));
+    return point_at_range(kn, object, memory->mem, problem);
 }
 
 static kn_status attach_gl(kn_context *kn, void *state, kn_object *object, kn_problem *problem)
 {
-    (void)state;
-    if (object->gl.converted)
+    const bool needs_courier = ((const gl_state *)state)->is_nvidia && object->gl.resizable;
+    if (object->gl.converted && !needs_courier)
         return kn_blame(problem, KN_ERROR_UNSUPPORTED, "RGB and sRGB cannot be shared in place");
     /* NVIDIA unmaps a buffer that it shares, under the game's pointer. */
     if (object->gl.persistent)
@@ -156,8 +176,8 @@ static kn_status attach_gl(kn_context *kn, void *state, kn_object *object, kn_pr
 
     const bool makes_buffer = object->gl.owned && !object->is_image;
     kn_status status = makes_buffer ? kn_gl_create(kn, object, problem) : KN_OK;
-    if (status == KN_OK && !memory->mem) status = import(kn, object, &memory->mem, problem);
-    if (status == KN_OK) status = point_at_range(kn, object, memory->mem, problem);
+    if (status == KN_OK)
+        status = (needs_courier ? attach_by_courier : attach_directly)(kn, object, memory, problem);
     if (status == KN_OK) {
         object->route_data = memory;
         return KN_OK;
@@ -174,17 +194,33 @@ static void detach_gl(kn_context *kn, void *state, kn_object *object)
     forget(kn, object->route_data);
 }
 
+static bool moves(const kn_object *object, bool to_gl)
+{
+    return !object->zero_copy && (to_gl ? object->written : object->stale);
+}
+
+static void copy_through_couriers(kn_context *kn, const kn_objects *objects, bool to_gl)
+{
+    for (size_t i = 0; i < objects->count; i++) {
+        const kn_object *object = objects->items[i];
+        const GLuint courier = ((const gl_memory *)object->route_data)->courier;
+        if (!courier || !moves(object, to_gl)) continue;
+        if (to_gl)
+            kn_gl_upload(kn, object, courier, NULL);
+        else
+            kn_gl_download(kn, object, courier, NULL);
+    }
+}
+
+/* Between what is shared and the objects that kernels see. */
 static kn_status copy_ranges(kn_context *kn, const kn_objects *objects, bool to_gl,
                              kn_problem *problem)
 {
     for (size_t i = 0; i < objects->count; i++) {
         const kn_object *object = objects->items[i];
-        if (object->zero_copy || !(to_gl ? object->written : object->stale)) continue;
+        if (!moves(object, to_gl)) continue;
         cl_mem whole = ((const gl_memory *)object->route_data)->mem;
-        const size_t offset = object->gl.offset;
-        KN_TRY(KN_CL(problem, clEnqueueCopyBuffer, kn->queue, to_gl ? object->mem : whole,
-                     to_gl ? whole : object->mem, to_gl ? 0 : offset, to_gl ? offset : 0,
-                     object->size, 0, NULL, NULL));
+        KN_TRY(kn_copy_with_buffer(kn, object, whole, object->gl.offset, to_gl, problem));
         *(to_gl ? &kn->counters.bytes_returned : &kn->counters.bytes_fetched) += object->size;
     }
     return KN_OK;
@@ -194,7 +230,7 @@ static kn_status give_back(kn_context *kn, const gl_state *gl, kn_problem *probl
 {
     KN_TRY(KN_CL(problem, clEnqueueReleaseGLObjects, kn->queue, (cl_uint)gl->acquired.count,
                  gl->acquired.items, 0, NULL, NULL));
-    return gl->implicit_waits ? KN_OK : KN_CL(problem, clFinish, kn->queue);
+    return gl->is_nvidia ? KN_OK : KN_CL(problem, clFinish, kn->queue);
 }
 
 static kn_status acquire_gl(kn_context *kn, void *state, const kn_objects *objects,
@@ -211,7 +247,9 @@ static kn_status acquire_gl(kn_context *kn, void *state, const kn_objects *objec
         if (!entry) return kn_blame_memory(problem);
         *entry = memory->mem;
     }
-    if (!gl->implicit_waits) kn->sharing.gl.Finish();
+    copy_through_couriers(kn, objects, false);
+    /* Others list cl_khr_gl_event, and do not keep its promise to do the waiting. */
+    if (!gl->is_nvidia) kn->sharing.gl.Finish();
     KN_TRY(KN_CL(problem, clEnqueueAcquireGLObjects, kn->queue, (cl_uint)gl->acquired.count,
                  gl->acquired.items, 0, NULL, NULL));
     const kn_status status = copy_ranges(kn, objects, false, problem);
@@ -224,6 +262,7 @@ static kn_status release_gl(kn_context *kn, void *state, const kn_objects *objec
 {
     const kn_status status = copy_ranges(kn, objects, true, problem);
     KN_TRY(give_back(kn, state, problem));
+    if (status == KN_OK) copy_through_couriers(kn, objects, true);
     return status;
 }
 

@@ -18,7 +18,7 @@ static inline uint2 group_chunk(uint count)
 {
     const uint size = (count / (uint)get_num_groups(0) + 256) & ~255u;
     const uint start = (uint)get_group_id(0) * size;
-    return min((uint2)(start, start + size), count);
+    return min((uint2)(start, start + size), (uint2)(count));
 }
 
 #endif

@@ -71,7 +71,8 @@ static inline folded fold_chunk(global const T *input, ulong2 input_at, uint cou
     /* Chunks of whole runs leave only the last with a remainder. */
     const uint run = 16 * GROUP, runs = count / run + 1;
     const ulong group = get_group_id(0), groups = get_num_groups(0);
-    uint2 chunk = min((uint2)(runs * group / groups, runs * (group + 1) / groups) * run, count);
+    uint2 chunk =
+        min((uint2)(runs * group / groups, runs * (group + 1) / groups) * run, (uint2)(count));
     folded value = IDENTITY;
 #ifndef BOUNDS
     if (input_at.y == 1 && (size_t)&AT(input, 0) % sizeof(four) == 0)

@@ -23,7 +23,7 @@ static inline bool is_packed(global const T *at, uint stride)
 static inline four weigh(four values)
 {
 #ifdef COMPACT
-    return min(values, 1u);
+    return min(values, (four)(1));
 #else
     return values;
 #endif

@@ -5,13 +5,7 @@
 #include <knead/algorithms/digits.cl>
 #include <knead/algorithms/warp.cl>
 
-#ifndef LOOK
-#define LOOK 4
-#endif
-#ifndef BOUND
-#define BOUND
-#endif
-enum { WARPS = GROUP / 32, TILE = GROUP * ITEMS, MOST_PASSES = 4 };
+enum { WARPS = GROUP / 32, TILE = GROUP * ITEMS, MOST_PASSES = 4, LOOK = 2 };
 
 /* A post is a count below 2^30 and one of these; 0 is no post yet. */
 #define OWN_COUNT 0x40000000u
@@ -48,56 +42,23 @@ kernel WHOLE_GROUP void count_digits(global const uint *keys, ulong2 keys_at, ui
         if (seen[i]) atomic_add(&counts[i], seen[i]);
 }
 
-/* The lanes of this warp that hold the same digit. */
-static inline uint lanes_with(uint digit)
-{
-    uint lanes = ~0u;
-#if MATCH == 1
-    __asm__ volatile("match.any.sync.b32 %0, %1, -1;" : "=r"(lanes) : "r"(digit));
-#else
-#pragma unroll
-    for (uint bit = 1; bit < DIGITS; bit *= 2) {
-        uint agreeing;
-        __asm__ volatile("{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
-                         "  vote.sync.ballot.b32 %0, p, -1; @!p not.b32 %0, %0; }"
-                         : "=&r"(agreeing)
-                         : "r"(digit), "r"(bit));
-        lanes &= agreeing;
-    }
-#endif
-    return lanes;
-}
-
-/* How many keys with this digit the warp has met before this lane's. */
+/* How many keys with this digit the warp has met before this lane's. `holders` gathers a bit for
+ * each lane that has the digit, which is faster than eight ballots, and far faster than match. */
 static inline uint rank_in_warp(uint digit, local uint *seen)
 {
     const uint lane = get_local_id(0) % 32;
-#if MATCH == 2
     local uint *holders = seen + WARPS * DIGITS;
     atomic_or(&holders[digit], 1u << lane);
     warp_barrier();
     const uint equals = holders[digit];
-#else
-    const uint equals = lanes_with(digit);
-#endif
-    const uint rank = popcount(equals & ((1u << lane) - 1));
-#if RANK == 1
-    const uint leader = 31 - clz(equals);
-    uint earlier = 0;
-    if (lane == leader) earlier = atomic_add(&seen[digit], rank + 1);
-    return warp_read(earlier, leader) + rank;
-#else
-    const uint place = seen[digit] + rank;
+    const uint place = seen[digit] + popcount(equals & ((1u << lane) - 1));
     warp_barrier();
     if (equals >> lane == 1) {
         seen[digit] = place + 1;
-#if MATCH == 2
         holders[digit] = 0;
-#endif
     }
     warp_barrier();
     return place;
-#endif
 }
 
 /* The sum of `value` over the digits before this work item's. The whole group calls it. */
@@ -130,19 +91,10 @@ static inline uint look_back(volatile global const uint *column)
     }
 }
 
-#if PAIRS
-enum { STAGED = 2 * TILE };
-#else
-enum { STAGED = TILE };
-#endif
-#if MATCH == 2
 enum { COUNTERS = 2 * WARPS * DIGITS };
-#else
-enum { COUNTERS = WARPS * DIGITS };
-#endif
 
 /* The first tile takes this pass's counts, and leaves zeros for the next sort. */
-kernel WHOLE_GROUP BOUND void move_keys(global const uint *keys, ulong2 keys_at,
+kernel WHOLE_GROUP void move_keys(global const uint *keys, ulong2 keys_at,
                                   global const uint *values, ulong2 values_at,
                                   global uint *new_keys, ulong2 new_keys_at,
                                   global uint *new_values, ulong2 new_values_at, uint value_source,
@@ -150,7 +102,7 @@ kernel WHOLE_GROUP BOUND void move_keys(global const uint *keys, ulong2 keys_at,
                                   uint4 order, global uint *counts, global uint *board, uint pass)
 {
     /* First each warp's digit counters, then the sorted keys, then their values. */
-    local uint shared[STAGED > COUNTERS ? STAGED : COUNTERS];
+    local uint shared[TILE > COUNTERS ? TILE : COUNTERS];
     local uint shifts[DIGITS], warp_sums[2][WARPS];
     count = LIVE(count, limit);
     const uint tile = get_group_id(0), start = tile * TILE;
@@ -172,12 +124,7 @@ kernel WHOLE_GROUP BOUND void move_keys(global const uint *keys, ulong2 keys_at,
             held[i] = first + i * 32 < count ? AT(keys, first + i * 32) : padding;
     }
 #pragma unroll
-    for (uint i = 0; i < DIGITS; i += 32) {
-        seen[i + lane] = 0;
-#if MATCH == 2
-        seen[i + lane + WARPS * DIGITS] = 0;
-#endif
-    }
+    for (uint i = lane; i < DIGITS; i += 32) seen[i] = seen[i + WARPS * DIGITS] = 0;
     warp_barrier();
 #pragma unroll
     for (uint i = 0; i < ITEMS; i++) slots[i] = rank_in_warp(digit_of(held[i], order), seen);
@@ -231,18 +178,6 @@ kernel WHOLE_GROUP BOUND void move_keys(global const uint *keys, ulong2 keys_at,
         }
         shifts[item] = place - run_start;
     }
-#if PAIRS
-#pragma unroll
-    for (uint i = 0; i < ITEMS; i++) shared[TILE + slots[i]] = held[i];
-    barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-    for (uint i = 0; i < ITEMS; i++) {
-        const uint slot = i * GROUP + item, key = shared[slot], value = shared[TILE + slot];
-        const uint to = shifts[digit_of(key, order)] + slot;
-        if (slot < count - start) AT(new_keys, to) = key;
-        if (slot < count - start && value_source != NO_VALUES) AT(new_values, to) = value;
-    }
-#else
     barrier(CLK_LOCAL_MEM_FENCE);
 
     uint places[ITEMS];
@@ -260,5 +195,4 @@ kernel WHOLE_GROUP BOUND void move_keys(global const uint *keys, ulong2 keys_at,
 #pragma unroll
     for (uint i = 0; i < ITEMS; i++)
         if (i * GROUP + item < count - start) AT(new_values, places[i]) = shared[i * GROUP + item];
-#endif
 }

@@ -62,19 +62,6 @@ static void compare(const library *const all[LIBRARIES], algorithm which, const 
     }
     report("Knead / CUB", ms[KNEAD] / ms[CUB], AT_MOST, which == SORT_PAIRS ? 1.5 : 1.3);
     report("Boost.Compute / Knead", ms[BOOST] / ms[KNEAD], AT_LEAST, on_gpu ? 3 : 1);
-    // X
-    if (on_gpu && which != SUM && getenv(which ? "SCANS" : "SORTS")) {
-        char *list = strdup(getenv(which ? "SCANS" : "SORTS"));
-        for (char *v; (v = strsep(&list, ";"));) {
-            setenv(which ? "KN_SCAN" : "KN_SORT", v, 1);
-            samples t = {0};
-            for (int r = 0; r < 6; r++) add_sample(&t, time_one_turn(all[0], which));
-            all[0]->read_values(SETS - 1, seen);
-            printf("   %-60s %.4f %s\n", v, median(&t),
-                   memcmp(seen, expected, 4 * count) ? "WRONG" : "");
-        }
-    }
-    // Y
 }
 
 int main(int argc, char **argv)
