@@ -1,0 +1,130 @@
+/* Works out how many are born in a step, and when. */
+#include "system.h"
+
+#include <knead/algorithms.h>
+
+#include <math.h>
+#include <string.h>
+
+static kn_batch batch_at_rest(const kn_system *system, uint32_t emitter)
+{
+    const kn_emitter_rule *rule = &system->rules.emitters[emitter];
+    kn_batch batch = {.from = rule->pose, .to = rule->pose, .emitter = emitter};
+    memcpy(batch.color, rule->color, sizeof batch.color);
+    return batch;
+}
+
+kn_status kn_burst(kn_context *kn, kn_particles handle, uint32_t emitter, uint32_t count)
+{
+    kn_system *system = kn_find_system(kn, handle, "kn_burst");
+    if (!system) return kn_last_status(kn);
+    if (emitter >= KN_MAX_EMITTERS || !system->emitters[emitter].is_set)
+        return kn_fail(kn, KN_ERROR_STATE, "kn_burst: emitter %u is not set: call kn_set_emitter",
+                       emitter);
+    if (system->burst_count == system->burst_room) {
+        const size_t room = 2 * system->burst_room + 16;
+        kn_pending_burst *grown = kn_allocate(kn, room, sizeof *grown);
+        if (!grown) return KN_ERROR_MEMORY;
+        kn_copy_sized(grown, room * sizeof *grown, system->bursts,
+                      system->burst_count * sizeof *grown);
+        kn_free(kn, system->bursts);
+        system->bursts = grown;
+        system->burst_room = room;
+    }
+    system->bursts[system->burst_count++] =
+        (kn_pending_burst){batch_at_rest(system, emitter), count};
+    return KN_OK;
+}
+
+static bool set_mesh(kn_system *system, kn_kernel kernel, const kn_emitter *emitter)
+{
+    const char *const names[] = {"areas", "positions", "indices"};
+    const kn_buffer buffers[] = {emitter->areas, emitter->positions, emitter->indices};
+    for (size_t i = 0; i < 3; i++) {
+        const kn_buffer buffer = buffers[i].id ? buffers[i] : system->stores[KN_STORE_NOTHING];
+        const kn_status status = kn_set_buffer(system->kn, kernel, names[i], buffer);
+        kn_note_status(system, status);
+        if (status != KN_OK) return false;
+    }
+    kn_note_status(system,
+                   kn_set_bytes(system->kn, kernel, "mesh", &emitter->mesh, sizeof emitter->mesh));
+    return true;
+}
+
+static void measure(kn_system *system, kn_emitter *emitter)
+{
+    const kn_kernel kernel = system->kernels[KN_STAGE_MEASURE];
+    const kn_scan_desc sums = {.input = {emitter->areas, .count = emitter->mesh.triangle_count},
+                               .scalar = KN_FLOAT,
+                               .inclusive = true};
+    emitter->measured = true;
+    if (!set_mesh(system, kernel, emitter)) return;
+    kn_note_status(system, kn_run(system->kn, kernel, sums.input.count));
+    kn_note_status(system, kn_scan(system->kn, &sums));
+}
+
+/* Returns how many it asked for: none if the emitter's mesh is gone. */
+static uint64_t emit(kn_system *system, kn_batch batch, uint64_t first, uint64_t count)
+{
+    const kn_kernel kernel = system->kernels[KN_STAGE_EMIT];
+    kn_emitter *emitter = &system->emitters[batch.emitter];
+    if (!count || first >= system->desc.capacity) return count;
+    if (!set_mesh(system, kernel, emitter)) return 0;
+    if (emitter->areas.id && !emitter->measured) measure(system, emitter);
+    const uint64_t room = system->desc.capacity - first;
+    batch.first = (uint32_t)first;
+    kn_note_status(system, kn_set_bytes(system->kn, kernel, "batch", &batch, sizeof batch));
+    kn_note_status(system, kn_run(system->kn, kernel, (size_t)(count < room ? count : room)));
+    return count;
+}
+
+/* The kernel makes the rotation a unit again. */
+static kn_pose pose_between(const kn_pose *from, const kn_pose *to, float share)
+{
+    float alike = 0;
+    for (int i = 0; i < 4; i++) alike += from->rotation[i] * to->rotation[i];
+    kn_pose pose;
+    for (int i = 0; i < 4; i++) {
+        const float turned = alike < 0 ? -to->rotation[i] : to->rotation[i];
+        pose.position[i] = from->position[i] + (to->position[i] - from->position[i]) * share;
+        pose.rotation[i] = from->rotation[i] + (turned - from->rotation[i]) * share;
+    }
+    return pose;
+}
+
+/* The nth particle is born when rate * time reaches n, however that time was cut into steps. */
+static uint64_t emit_at_rate(kn_system *system, uint32_t index, double dt, float start, float end,
+                             uint64_t first)
+{
+    kn_emitter *emitter = &system->emitters[index];
+    kn_batch batch = batch_at_rest(system, index);
+    const kn_pose now = batch.to, last = emitter->has_stepped ? emitter->last_pose : now;
+    const double due = fmin(emitter->rate * dt, 1e15), count = floor(emitter->owed + due + 1e-6);
+    if (due <= 0) return 0;
+    batch.from = pose_between(&last, &now, start);
+    batch.to = pose_between(&last, &now, end);
+    batch.start = (float)fmin((1 - emitter->owed) / due, 1);
+    batch.interval = (float)fmin(1 / due, 1);
+    batch.dt = (float)dt;
+    emitter->owed += due - count;
+    return emit(system, batch, first, (uint64_t)count);
+}
+
+uint64_t kn_emit_step(kn_system *system, double dt, float start, float end)
+{
+    uint64_t emitted = 0;
+    for (size_t i = 0; i < system->burst_count; i++) {
+        system->bursts[i].batch.dt = (float)dt;
+        emitted += emit(system, system->bursts[i].batch, emitted, system->bursts[i].count);
+    }
+    system->burst_count = 0;
+    for (uint32_t i = 0; i < KN_MAX_EMITTERS; i++)
+        emitted += emit_at_rate(system, i, dt, start, end, emitted);
+
+    if (system->has_children && emitted < system->desc.capacity) {
+        const kn_kernel kernel = system->kernels[KN_STAGE_CHILDREN];
+        kn_note_status(system, kn_set_uint(system->kn, kernel, "first", (uint32_t)emitted));
+        kn_note_status(system, kn_run(system->kn, kernel, system->desc.capacity));
+    }
+    return emitted;
+}

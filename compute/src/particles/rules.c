@@ -1,0 +1,321 @@
+/* Checks the descriptors of emitters, forces and colliders, and turns them into rules. */
+#include "system.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct field {
+    const char *name;
+    const float *values;
+    size_t count;
+    bool is_amount; /* so it cannot be negative */
+} field;
+
+#define FIELD(desc, member, is_amount)                                                             \
+    ((field){#member, (const float *)&(desc)->member, sizeof(desc)->member / sizeof(float),        \
+             is_amount})
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+static kn_status check_fields(kn_context *kn, const char *caller, const field *fields, size_t count)
+{
+    for (const field *it = fields; it < fields + count; it++)
+        for (size_t i = 0; i < it->count; i++)
+            if (!isfinite(it->values[i]) || (it->is_amount && it->values[i] < 0))
+                return kn_fail(kn, KN_ERROR_USAGE, "%s: %s must be finite%s", caller, it->name,
+                               it->is_amount ? ", and not negative" : "");
+    return KN_OK;
+}
+
+static kn_status check_choice(kn_context *kn, const char *caller, const char *name, uint32_t value,
+                              uint32_t count, kn_status status)
+{
+    if (value < count) return KN_OK;
+    return kn_fail(kn, status, "%s: %s is %u, but the last is %u", caller, name, value, count - 1);
+}
+
+static kn_system *find_rule(kn_context *kn, kn_particles handle, const char *caller, uint32_t index,
+                            uint32_t count)
+{
+    kn_system *system = kn_find_system(kn, handle, caller);
+    if (!system || check_choice(kn, caller, "the index", index, count, KN_ERROR_RANGE) != KN_OK)
+        return NULL;
+    system->rules_changed = true;
+    return system;
+}
+
+/* Returns false for zeros. */
+static bool normalize(float *to, const float *from, size_t lanes)
+{
+    double square = 0;
+    for (size_t i = 0; i < lanes; i++) square += (double)from[i] * from[i];
+    for (size_t i = 0; square > 0 && i < lanes; i++) to[i] = (float)(from[i] / sqrt(square));
+    return square > 0;
+}
+
+static kn_pose make_pose(const float position[3], const float rotation[4])
+{
+    kn_pose pose = {{position[0], position[1], position[2]}, {0, 0, 0, 1}};
+    normalize(pose.rotation, rotation, 4);
+    return pose;
+}
+
+static uint32_t mask_or_all(uint32_t emitters)
+{
+    return emitters ? emitters : UINT32_MAX;
+}
+
+/* ---- Emitters ------------------------------------------------------------------------------- */
+
+static kn_status check_emitter(kn_context *kn, const kn_emitter_desc *desc)
+{
+    static const char caller[] = "kn_set_emitter";
+    const float rate = (float)desc->rate;
+    const field fields[] = {FIELD(desc, position, false),
+                            FIELD(desc, rotation, false),
+                            FIELD(desc, scale, true),
+                            FIELD(desc, radius, true),
+                            FIELD(desc, half_size, true),
+                            {"rate", &rate, 1, true},
+                            FIELD(desc, lifetime, true),
+                            FIELD(desc, speed, false),
+                            FIELD(desc, spread, true),
+                            FIELD(desc, inherit_velocity, false),
+                            FIELD(desc, size, true),
+                            FIELD(desc, spin, false),
+                            FIELD(desc, color, true),
+                            {"keys", &desc->keys->life, sizeof desc->keys / (sizeof rate), true},
+                            FIELD(desc, collision_radius, true)};
+    if (check_fields(kn, caller, fields, COUNT(fields)) ||
+        check_choice(kn, caller, "shape", desc->shape, KN_EMIT_MESH + 1, KN_ERROR_USAGE) ||
+        check_choice(kn, caller, "trigger", desc->trigger, KN_WHILE_ALIVE + 1, KN_ERROR_USAGE) ||
+        check_choice(kn, caller, "parent", desc->parent, KN_MAX_EMITTERS, KN_ERROR_RANGE))
+        return kn_last_status(kn);
+    if (desc->trigger && desc->shape == KN_EMIT_MESH)
+        return kn_fail(kn, KN_ERROR_USAGE, "%s: a sub-emitter cannot have a mesh", caller);
+    if (desc->trigger && desc->trigger != KN_WHILE_ALIVE && !desc->count)
+        return kn_fail(kn, KN_ERROR_USAGE, "%s: a sub-emitter needs a count", caller);
+    return KN_OK;
+}
+
+static kn_status lay_out_mesh(kn_context *kn, const kn_emitter_desc *desc, kn_mesh_layout *mesh)
+{
+    kn_view positions = desc->mesh_positions;
+    if (kn_check_view(kn, &positions, sizeof(float[3]), "kn_set_emitter: mesh_positions"))
+        return kn_last_status(kn);
+    const bool indexed = desc->mesh_indices.id != 0;
+    const size_t corners = indexed ? desc->index_count : positions.count;
+    const size_t size = desc->index_size ? desc->index_size : sizeof(uint32_t);
+    if (!positions.count || !corners || corners % 3)
+        return kn_fail(kn, KN_ERROR_USAGE,
+                       "kn_set_emitter: %zu corners on %zu vertices are not whole triangles",
+                       corners, positions.count);
+    if ((size != 2 && size != 4) || desc->index_offset % size)
+        return kn_fail(kn, KN_ERROR_USAGE,
+                       "kn_set_emitter: index_size must be 2 or 4, and divide index_offset");
+    kn_buffer_info indices = {0};
+    if (indexed && kn_get_buffer_info(kn, desc->mesh_indices, &indices)) return kn_last_status(kn);
+    if (positions.count > INT32_MAX || corners > INT32_MAX || positions.stride > UINT32_MAX ||
+        (indexed && (desc->index_offset > indices.size ||
+                     corners > (indices.size - desc->index_offset) / size)))
+        return kn_fail(kn, KN_ERROR_RANGE,
+                       "kn_set_emitter: %zu corners are too many, or lie outside mesh_indices",
+                       corners);
+    *mesh = (kn_mesh_layout){.position_offset = positions.offset / sizeof(float),
+                             .index_offset = desc->index_offset / size,
+                             .stride = (uint32_t)(positions.stride / sizeof(float)),
+                             .vertex_count = (uint32_t)positions.count,
+                             .index_size = indexed ? (uint32_t)size : 0,
+                             .triangle_count = (uint32_t)(corners / 3)};
+    return KN_OK;
+}
+
+static kn_status take_mesh(kn_context *kn, kn_emitter *emitter, const kn_emitter_desc *desc)
+{
+    kn_mesh_layout mesh = {0};
+    if (desc->shape == KN_EMIT_MESH && lay_out_mesh(kn, desc, &mesh)) return kn_last_status(kn);
+    if (mesh.triangle_count != emitter->mesh.triangle_count) {
+        const kn_buffer_desc sums = {mesh.triangle_count * sizeof(float), .label = "emitter areas"};
+        const kn_buffer areas = sums.size ? kn_create_buffer(kn, &sums) : (kn_buffer){0};
+        if (sums.size && !areas.id) return kn_last_status(kn);
+        kn_destroy_buffer(kn, emitter->areas);
+        emitter->areas = areas;
+    }
+    emitter->mesh = mesh;
+    emitter->positions = mesh.triangle_count ? desc->mesh_positions.buffer : (kn_buffer){0};
+    emitter->indices = mesh.index_size ? desc->mesh_indices : (kn_buffer){0};
+    return KN_OK;
+}
+
+static void take_range(float to[2], const float from[2], float fallback)
+{
+    to[0] = from[0] != 0 || from[1] != 0 ? from[0] : fallback;
+    to[1] = from[1] != 0 ? from[1] : to[0];
+}
+
+/* Returns false, and gives white, for zeros. */
+static bool take_color(float to[4], const float from[4])
+{
+    const bool given = from[0] + from[1] + from[2] + from[3] > 0;
+    for (int i = 0; i < 4; i++) to[i] = given ? from[i] : 1;
+    return given;
+}
+
+static void take_keys(kn_emitter_rule *rule, const kn_particle_key *keys)
+{
+    bool sized = false, colored = false;
+    uint32_t count = 0;
+    for (; count < KN_MAX_KEYS && (!count || keys[count].life > keys[count - 1].life); count++) {
+        sized |= keys[count].size > 0;
+        colored |= take_color(rule->key_colors[count], keys[count].color);
+    }
+    rule->key_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        rule->key_lives[i] = keys[i].life;
+        rule->key_sizes[i] = sized ? keys[i].size : 1;
+        if (colored) memcpy(rule->key_colors[i], keys[i].color, sizeof keys[i].color);
+    }
+}
+
+static kn_emitter_rule make_emitter_rule(const kn_emitter_desc *desc)
+{
+    kn_emitter_rule rule = {
+        .pose = make_pose(desc->position, desc->rotation),
+        .extent = {desc->half_size[0], desc->half_size[1], desc->half_size[2], desc->radius},
+        .scale = desc->scale > 0 ? desc->scale : 1,
+        .spread = fminf(desc->spread, 3.14159265f),
+        .inherit_velocity = desc->inherit_velocity,
+        .collision_radius = desc->collision_radius,
+        .rate = (float)desc->rate,
+        .shape = desc->shape,
+        .trigger = desc->trigger,
+        .count = desc->count,
+        .blended = desc->blended,
+        .reports = (desc->report_hits ? KN_HIT_FLAG : 0u) | (desc->report_deaths ? KN_DIED_FLAG : 0u)};
+    rule.inherits_color = !take_color(rule.color, desc->color);
+    take_range(rule.lifetime, desc->lifetime, 1);
+    take_range(rule.speed, desc->speed, 0);
+    take_range(rule.size, desc->size, 1);
+    take_range(rule.spin, desc->spin, 0);
+    take_keys(&rule, desc->keys);
+    return rule;
+}
+
+static void link_children(kn_system *system)
+{
+    kn_emitter_rule *rules = system->rules.emitters;
+    for (int i = 0; i < KN_MAX_EMITTERS; i++) rules[i].children = 0;
+    for (int i = 0; i < KN_MAX_EMITTERS; i++)
+        if (system->emitters[i].is_set && rules[i].trigger)
+            rules[system->emitters[i].parent].children |= 1u << i;
+}
+
+kn_status kn_set_emitter_sized(kn_context *kn, kn_particles handle, uint32_t index,
+                               const kn_emitter_desc *given, size_t desc_size)
+{
+    kn_system *system = find_rule(kn, handle, "kn_set_emitter", index, KN_MAX_EMITTERS);
+    if (!system) return kn_last_status(kn);
+    kn_emitter *emitter = &system->emitters[index];
+    kn_emitter_desc desc;
+    kn_copy_sized(&desc, sizeof desc, given, desc_size);
+    if (given) {
+        if (check_emitter(kn, &desc) || take_mesh(kn, emitter, &desc)) return kn_last_status(kn);
+        system->rules.emitters[index] = make_emitter_rule(&desc);
+    }
+    emitter->is_set = given != NULL;
+    emitter->has_stepped &= emitter->is_set;
+    emitter->rate = desc.trigger ? 0 : desc.rate;
+    emitter->parent = desc.parent;
+    system->has_children |= desc.trigger != KN_NO_TRIGGER;
+    system->has_events |= desc.report_hits || desc.report_deaths;
+    link_children(system);
+    return KN_OK;
+}
+
+/* ---- Forces and colliders ------------------------------------------------------------------- */
+
+kn_status kn_set_force_sized(kn_context *kn, kn_particles handle, uint32_t index,
+                             const kn_force_desc *given, size_t desc_size)
+{
+    static const char caller[] = "kn_set_force";
+    kn_system *system = find_rule(kn, handle, caller, index, KN_MAX_FORCES);
+    if (!system) return kn_last_status(kn);
+    kn_force_desc desc;
+    kn_copy_sized(&desc, sizeof desc, given, desc_size);
+    const field fields[] = {FIELD(&desc, vector, false), FIELD(&desc, position, false),
+                            FIELD(&desc, strength, desc.kind == KN_FORCE_DRAG),
+                            FIELD(&desc, radius, true)};
+    if (check_fields(kn, caller, fields, COUNT(fields)) ||
+        check_choice(kn, caller, "kind", desc.kind, KN_FORCE_CURL + 1, KN_ERROR_USAGE))
+        return kn_last_status(kn);
+    if (desc.kind == KN_FORCE_VORTEX && !normalize(desc.vector, desc.vector, 3))
+        return kn_fail(kn, KN_ERROR_USAGE, "%s: a vortex needs an axis in vector", caller);
+
+    system->rules.forces[index] =
+        (kn_force_rule){.vector = {desc.vector[0], desc.vector[1], desc.vector[2]},
+                        .position = {desc.position[0], desc.position[1], desc.position[2]},
+                        .strength = desc.strength,
+                        .radius = desc.radius > 0 ? desc.radius : 1,
+                        .kind = desc.kind,
+                        .emitters = given ? mask_or_all(desc.emitters) : 0};
+    if (index >= system->rules.force_count) system->rules.force_count = index + 1;
+    return KN_OK;
+}
+
+static kn_status take_heights(kn_system *system, uint32_t index, const kn_collider_desc *desc)
+{
+    kn_context *kn = system->kn;
+    kn_rules *rules = &system->rules;
+    if (desc->shape != KN_COLLIDE_HEIGHTS) {
+        if (rules->colliders[index].shape == KN_COLLIDE_HEIGHTS) system->heights = (kn_buffer){0};
+        return KN_OK;
+    }
+    if (system->heights.id && rules->colliders[index].shape != KN_COLLIDE_HEIGHTS)
+        return kn_fail(kn, KN_ERROR_USAGE, "kn_set_collider: the system has a height field already");
+    kn_view view = desc->heights;
+    if (kn_check_view(kn, &view, sizeof(float), "kn_set_collider: heights"))
+        return kn_last_status(kn);
+    if (desc->columns < 2 || view.count % desc->columns || view.count / desc->columns < 2 ||
+        view.count > INT32_MAX || view.stride > UINT32_MAX)
+        return kn_fail(kn, KN_ERROR_USAGE,
+                       "kn_set_collider: %zu heights in %u columns are not at least two whole rows "
+                       "of two",
+                       view.count, desc->columns);
+    if (desc->half_size[0] <= 0 || desc->half_size[2] <= 0)
+        return kn_fail(kn, KN_ERROR_USAGE, "kn_set_collider: heights need half_size's x and z");
+    system->heights = view.buffer;
+    rules->height_offset = view.offset / sizeof(float);
+    rules->height_stride = (uint32_t)(view.stride / sizeof(float));
+    rules->height_columns = desc->columns;
+    rules->height_rows = (uint32_t)(view.count / desc->columns);
+    return KN_OK;
+}
+
+kn_status kn_set_collider_sized(kn_context *kn, kn_particles handle, uint32_t index,
+                                const kn_collider_desc *given, size_t desc_size)
+{
+    static const char caller[] = "kn_set_collider";
+    kn_system *system = find_rule(kn, handle, caller, index, KN_MAX_COLLIDERS);
+    if (!system) return kn_last_status(kn);
+    kn_collider_desc desc;
+    kn_copy_sized(&desc, sizeof desc, given, desc_size);
+    const field fields[] = {FIELD(&desc, position, false), FIELD(&desc, rotation, false),
+                            FIELD(&desc, velocity, false), FIELD(&desc, radius, true),
+                            FIELD(&desc, half_size, true), FIELD(&desc, bounce, true),
+                            FIELD(&desc, friction, true)};
+    if (check_fields(kn, caller, fields, COUNT(fields)) ||
+        check_choice(kn, caller, "shape", desc.shape, KN_COLLIDE_HEIGHTS + 1, KN_ERROR_USAGE) ||
+        take_heights(system, index, &desc))
+        return kn_last_status(kn);
+
+    system->rules.colliders[index] = (kn_collider_rule){
+        .pose = make_pose(desc.position, desc.rotation),
+        .extent = {desc.half_size[0], desc.half_size[1], desc.half_size[2], desc.radius},
+        .velocity = {desc.velocity[0], desc.velocity[1], desc.velocity[2]},
+        .bounce = desc.bounce,
+        .friction = desc.friction,
+        .shape = desc.shape,
+        .emitters = given ? mask_or_all(desc.emitters) : 0,
+        .kills = desc.kills};
+    if (index >= system->rules.collider_count) system->rules.collider_count = index + 1;
+    return KN_OK;
+}

@@ -1,0 +1,63 @@
+/* The host's side of kernels/knead/particles/rules.cl and emit.cl. */
+#ifndef KNEAD_PARTICLES_RULES_H
+#define KNEAD_PARTICLES_RULES_H
+
+#include <knead/particles.h>
+
+enum { KN_PARTICLE_SIZE = 96, KN_LIST_COUNT = 4, KN_HIT_FLAG = 4, KN_DIED_FLAG = 8 };
+
+typedef struct kn_pose {
+    float position[4], rotation[4];
+} kn_pose;
+
+typedef struct kn_emitter_rule {
+    kn_pose pose;
+    float extent[4], color[4];
+    float key_colors[KN_MAX_KEYS][4], key_lives[KN_MAX_KEYS], key_sizes[KN_MAX_KEYS];
+    float lifetime[2], speed[2], size[2], spin[2];
+    float scale, spread, inherit_velocity, collision_radius, rate;
+    uint32_t shape, trigger, count, key_count, blended, inherits_color, reports, children;
+    uint32_t unused[3];
+} kn_emitter_rule;
+
+typedef struct kn_force_rule {
+    float vector[4], position[4];
+    float strength, radius;
+    uint32_t kind, emitters;
+} kn_force_rule;
+
+typedef struct kn_collider_rule {
+    kn_pose pose;
+    float extent[4], velocity[4];
+    float bounce, friction;
+    uint32_t shape, emitters, kills, unused[3];
+} kn_collider_rule;
+
+typedef struct kn_rules {
+    kn_emitter_rule emitters[KN_MAX_EMITTERS];
+    kn_force_rule forces[KN_MAX_FORCES];
+    kn_collider_rule colliders[KN_MAX_COLLIDERS];
+    uint64_t height_offset;
+    uint32_t height_stride, height_columns, height_rows;
+    uint32_t force_count, collider_count, capacity, event_capacity, seed, unused[2];
+} kn_rules;
+
+typedef struct kn_tally {
+    uint64_t born, dropped, lost_events;
+    uint32_t alive, events, vacancies, children, next_id;
+    float bounds[6], largest, unused[2];
+} kn_tally;
+
+typedef struct kn_batch {
+    kn_pose from, to;
+    float color[4];
+    float start, interval, dt;
+    uint32_t emitter, first, unused[3];
+} kn_batch;
+
+typedef struct kn_mesh_layout {
+    uint64_t position_offset, index_offset;
+    uint32_t stride, vertex_count, index_size, triangle_count;
+} kn_mesh_layout;
+
+#endif
