@@ -12,7 +12,8 @@
 #ifndef KNEAD_DEMO_H
 #define KNEAD_DEMO_H
 
-#include <knead/layer.h>
+#include <knead/deform.h>
+#include <knead/effects.h>
 #include <knead/scene.h>
 
 enum { WORD_LIST_CAPACITY = 256, DEMO_MOST_SETTINGS = 16 };
@@ -91,7 +92,7 @@ typedef struct demo_type {
     void (*record)(void *demo, const kn_scene_step *step);
 
     /* Between kn_begin_drawing and kn_end_drawing. By default, info's geometry or texture. */
-    void (*draw)(void *demo, bool wireframe);
+    kn_status (*draw)(void *demo, bool wireframe);
 
     /* After the last frame, before --stats and --export are written. It may wait for the device, to
      * add figures and to bring info's counts and geometry up to date. */
@@ -107,10 +108,29 @@ bool demo_fail(kn_error *error, const char *format, ...) KN_PRINTF(2, 3);
 /* --points, else a number that suits the device. */
 size_t demo_points(const demo_start *start, size_t on_gpu, size_t on_cpu);
 
+/* Whether --draw names this way, or is not given and `usual` does. */
+bool demo_draws(const demo_start *start, const char *way, const char *usual);
+
+/* A system, as --draw says; by default as sprites. */
+kn_status demo_draw_particles(const demo_start *start, kn_particles particles,
+                              const kn_particle_style *style);
+
 /* `data` may be NULL. GL may only read a shared one. */
 kn_buffer demo_buffer(kn_context *kn, const char *label, size_t size, const void *data);
 kn_buffer demo_shared_buffer(kn_context *kn, const char *label, size_t size, const void *data);
 uint32_t demo_upload_indices(kn_context *kn, const kn_model *model);
+
+/* --mesh, else a built-in model or asset. Fails unless it has triangles. */
+kn_model *demo_load_mesh(const demo_start *start, const char *usual, kn_error *error);
+
+typedef struct demo_mesh {
+    kn_view positions, normals;
+    kn_buffer indices;
+} demo_mesh;
+
+/* Puts a model in shared buffers, without its materials. The last two may be NULL. */
+kn_geometry demo_upload_model(kn_context *kn, const kn_model *model, demo_mesh *mesh,
+                              kn_topology *topology);
 
 /* Fills in the info, for geometry that lasts as long as the demo. */
 void demo_show(const demo_start *start, const kn_geometry *geometry, const float min[3],

@@ -73,12 +73,13 @@ static void record_ocean(void *demo, const kn_scene_step *step)
     kn_dispatch(kn, self->displace, &square);
 }
 
-static void draw_ocean(void *demo, bool wireframe)
+static kn_status draw_ocean(void *demo, bool wireframe)
 {
     ocean *self = demo;
     self->sea.wireframe = wireframe;
     kn_draw_stage(self->start->engine, box_min, box_max, NULL, 0);
     kn_draw(self->start->engine, &self->sea);
+    return KN_OK;
 }
 
 const demo_type ocean_demo = {.summary = "a spectrum of waves, turned into a sea by an FFT",

@@ -3,7 +3,8 @@ pkg_check_modules(knead_engine_packages REQUIRED IMPORTED_TARGET GLOBAL assimp e
 pkg_check_modules(knead_cglm REQUIRED cglm)
 
 # The loader's two symbols are renamed, so that a game can link a glad of its own.
-knead_glad(knead_engine_glad EXTENSIONS GL_EXT_texture_filter_anisotropic OPTIONS --mx)
+knead_glad(knead_engine_glad OPTIONS --mx
+  EXTENSIONS GL_ARB_draw_indirect GL_EXT_texture_filter_anisotropic)
 set(glad_names gladLoadGLContext=kn_engine_load_gl gladLoadGLContextUserPtr=kn_engine_load_gl_with)
 target_compile_definitions(knead_engine_glad PRIVATE ${glad_names})
 

@@ -7,7 +7,7 @@ layout(location = 3) in vec3 color;
 uniform mat4 view;
 uniform mat4 projection;
 uniform vec2 frame_size;
-uniform float diameter;
+uniform float diameter, spread;
 
 flat out vec3 light;
 flat out vec3 spot; // its centre in pixels, then how fast its light falls from there
@@ -23,8 +23,8 @@ void main()
     spot = vec3((gl_Position.xy / gl_Position.w * 0.5 + 0.5) * frame_size, 0.0);
     gl_PointSize = 1.0;
 
-    if (pixels > 1.0) {
-        float sigma = max(0.25 * pixels, 0.5);
+    if (pixels > 1.0 || spread > 1.0) {
+        float sigma = max(0.25 * pixels, 0.5) * spread;
         spot.z = 0.5 / (sigma * sigma);
         light *= spot.z / PI;
         gl_PointSize = 6.0 * sigma;

@@ -110,15 +110,13 @@ void record_instance(instance *self, const kn_scene_step *step)
     if (!step->paused) self->info.time += step->dt;
 }
 
-void draw_instance(const instance *self, bool wireframe)
+kn_status draw_instance(const instance *self, bool wireframe)
 {
-    if (self->type->draw) {
-        self->type->draw(self->state, wireframe);
-        return;
-    }
+    if (self->type->draw) return self->type->draw(self->state, wireframe);
     if (self->info.gl_texture) kn_draw_image(self->start.engine, self->info.gl_texture);
-    if (!self->info.geometry) return;
+    if (!self->info.geometry) return KN_OK;
     kn_geometry geometry = *self->info.geometry;
     geometry.wireframe |= wireframe;
     kn_draw(self->start.engine, &geometry);
+    return KN_OK;
 }

@@ -28,6 +28,6 @@ kn_camera frame_instance(const instance *self);
 /* Call it between kn_begin and kn_end. */
 void record_instance(instance *self, const kn_scene_step *step);
 
-void draw_instance(const instance *self, bool wireframe);
+kn_status draw_instance(const instance *self, bool wireframe);
 
 #endif

@@ -173,6 +173,14 @@ static double choose_dt(const player *self)
 }
 
 /* A window shows a failure, and waits for an edit or a reset. Otherwise it ends the run. */
+static void check_frame(player *self, kn_status status)
+{
+    if (status == KN_OK || *self->failure.text) return;
+    snprintf(self->failure.text, sizeof self->failure.text, "%s", kn_last_error(self->demo->kn));
+    report("%s", kn_last_error(self->demo->kn));
+    self->fatal = !self->panel || self->given->frames || status == KN_ERROR_DEVICE_LOST;
+}
+
 static void simulate(player *self, const kn_input *input)
 {
     kn_context *kn = self->demo->kn;
@@ -184,17 +192,13 @@ static void simulate(player *self, const kn_input *input)
                                      .paused = self->controls.paused && !self->controls.step,
                                      .input = &mouse,
                                      .camera = &self->camera});
-    const kn_status status = kn_end(kn);
-    if (status == KN_OK) return;
-    snprintf(self->failure.text, sizeof self->failure.text, "%s", kn_last_error(kn));
-    report("%s", kn_last_error(kn));
-    self->fatal = !self->panel || self->given->frames || status == KN_ERROR_DEVICE_LOST;
+    check_frame(self, kn_end(kn));
 }
 
 static void draw(player *self)
 {
     kn_begin_drawing(self->host.engine, &self->camera);
-    draw_instance(self->demo, self->controls.wireframe);
+    check_frame(self, draw_instance(self->demo, self->controls.wireframe));
     kn_end_drawing(self->host.engine);
 }
 

@@ -58,9 +58,9 @@ static void record_scene(void *demo, const kn_scene_step *step)
     kn_record_scene(((scene_state *)demo)->scene, step);
 }
 
-static void draw_scene(void *demo, bool wireframe)
+static kn_status draw_scene(void *demo, bool wireframe)
 {
-    kn_draw_scene(((scene_state *)demo)->scene, wireframe);
+    return kn_draw_scene(((scene_state *)demo)->scene, wireframe);
 }
 
 const demo_type scene_demo = {.size = sizeof(scene_state),

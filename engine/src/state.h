@@ -4,9 +4,12 @@
 
 #include "error.h"
 #include "files.h"
+#include "render/light.h"
 #include "render/meshes.h"
 #include "render/shaders.h"
 #include "render/targets.h"
+
+#include <knead/effects.h>
 
 typedef struct kn_window kn_window;
 typedef struct kn_headless kn_headless;
@@ -14,6 +17,7 @@ typedef struct kn_headless kn_headless;
 /* What has been drawn since kn_begin_drawing. */
 typedef struct kn_drawing {
     kn_camera camera;
+    kn_look look;
     GLuint image;
     bool has_solids, has_glow;
 } kn_drawing;
@@ -28,6 +32,7 @@ struct kn_engine {
     kn_targets targets;
     kn_drawing drawing;
     kn_meshes meshes;
+    kn_light light;
     GLuint vertex_array;
     GLuint image_sampler;
 };

@@ -86,7 +86,9 @@ static void blame_kernel_without_arguments(kn_build *build)
     const kn_outline *outline = &build->outline;
     for (size_t i = 0; i < outline->symbols.count; i++) {
         const kn_symbol *symbol = &outline->symbols.items[i];
-        if (!symbol->is_kernel || kn_next_parameter(outline, symbol, &(size_t){0})) continue;
+        if (!symbol->is_kernel) continue;
+        const size_t first = kn_next_parameter(outline, symbol, &(size_t){0});
+        if (first && !kn_token_is(outline->pieces.items[first].token, "void")) continue;
         kn_add_diagnostic(
             build, KN_LOG_ERROR,
             kn_place_of(&build->source, outline->pieces.items[symbol->name].token.text),

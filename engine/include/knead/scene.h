@@ -72,7 +72,8 @@ static inline void kn_record_scene(kn_scene *scene, const kn_scene_step *step)
     kn_record_scene_sized(scene, step, sizeof *step);
 }
 
-KN_API void kn_draw_scene(kn_scene *scene, bool wireframe);
+/* Only a scene that is splatted can fail, as kn_draw_splats does. */
+KN_API kn_status kn_draw_scene(kn_scene *scene, bool wireframe);
 
 typedef struct kn_scene_info {
     const char *error; /* why the file has never run, or "" */

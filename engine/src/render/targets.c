@@ -5,14 +5,15 @@ static GLsizei at_most(uint32_t value, GLsizei limit)
     return value < (uint32_t)limit ? (GLsizei)value : limit;
 }
 
-static void allocate_color(const GladGLContext *gl, const kn_targets *targets,
-                           const kn_target *target, GLint format)
+void kn_allocate_color(const GladGLContext *gl, const kn_target *target, GLint format,
+                       GLsizei width, GLsizei height)
 {
     gl->BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     gl->BindTexture(GL_TEXTURE_2D, target->texture);
-    gl->TexImage2D(GL_TEXTURE_2D, 0, format, targets->width, targets->height, 0, GL_RGBA, GL_FLOAT,
-                   NULL);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, format, width, height, 0, GL_RGBA, GL_FLOAT, NULL);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->texture,
                              0);
 }
@@ -50,9 +51,9 @@ void kn_resize_targets(const GladGLContext *gl, kn_targets *targets, uint32_t wi
     targets->height = up;
     allocate_solids(gl, targets);
     /* Half floats stop growing after about two thousand faint points on a pixel. */
-    allocate_color(gl, targets, &targets->glow, GL_RGBA32F);
+    kn_allocate_color(gl, &targets->glow, GL_RGBA32F, across, up);
     allocate_depth(gl, targets, &targets->glow, 0);
-    allocate_color(gl, targets, &targets->picture, GL_RGBA8);
+    kn_allocate_color(gl, &targets->picture, GL_RGBA8, across, up);
     gl->ClearBufferfv(GL_COLOR, 0, (const GLfloat[]){0, 0, 0, 1});
 }
 

@@ -21,6 +21,10 @@ typedef struct kn_targets {
 bool kn_create_targets(const GladGLContext *gl, kn_targets *targets, uint32_t samples,
                        uint32_t width, uint32_t height, kn_error *error);
 
+/* Gives a target that has its two names a colour texture, and leaves both bound. */
+void kn_allocate_color(const GladGLContext *gl, const kn_target *target, GLint format,
+                       GLsizei width, GLsizei height);
+
 /* The size is cut to the largest that GL can draw. */
 void kn_resize_targets(const GladGLContext *gl, kn_targets *targets, uint32_t width,
                        uint32_t height);

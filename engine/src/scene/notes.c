@@ -164,9 +164,12 @@ static bool read_draw(scene_planner *planner)
     kn_note flag = {.text = planner->scene->desc.draw};
     const kn_note *note = &flag;
     if (!flag.text && !pick_note(planner, (const char *const[]){"draw", NULL}, &note)) return false;
-    planner->next.draws_points = note != NULL;
-    return !note || strcmp(note->text, "points") == 0 ||
-           kn_plan_fail(planner, note->place, "@draw takes points, not '%s'", note->text);
+    static const char *const names[] = {[DRAW_POINTS] = "points", "sprites", "splat"};
+    if (!note) return true;
+    for (planner->next.draw = DRAW_POINTS; planner->next.draw <= DRAW_SPLATS; planner->next.draw++)
+        if (strcmp(note->text, names[planner->next.draw]) == 0) return true;
+    return kn_plan_fail(planner, note->place, "@draw takes points, sprites or splat, not '%s'",
+                        note->text);
 }
 
 static bool add_assignment(scene_planner *planner, bool is_bind, const char *text, kn_place place)

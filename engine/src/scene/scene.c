@@ -1,4 +1,4 @@
-/* A scene's life: loading, swapping in edits, drawing. */
+/* A scene's life: loading, swapping in edits, and its end. */
 #include <stdio.h>
 #include <string.h>
 
@@ -73,7 +73,7 @@ static void describe(kn_scene *scene)
 {
     const scene_version *version = &scene->version;
     const kn_model *model = version->subject.model;
-    const size_t index_count = model && !version->draws_points ? model->index_count : 0;
+    const size_t index_count = model && version->draw == DRAW_AS_IT_IS ? model->index_count : 0;
     kn_scene_info *info = &scene->info;
     *info = (kn_scene_info){.error = "",
                             .elements = version->subject.count,
@@ -286,16 +286,6 @@ void kn_free_scene(kn_scene *scene)
     free_list(kn, scene->desc.binds);
     free_list(kn, scene->desc.sets);
     kn_free(kn, scene);
-}
-
-/* ---- Drawing -------------------------------------------------------------------------------- */
-
-void kn_draw_scene(kn_scene *scene, bool wireframe)
-{
-    if (!scene) return;
-    scene->geometry.wireframe = wireframe;
-    if (scene->info.gl_texture) kn_draw_image(scene->engine, scene->info.gl_texture);
-    if (scene->info.geometry) kn_draw(scene->engine, scene->info.geometry);
 }
 
 const kn_scene_info *kn_get_scene_info(const kn_scene *scene)

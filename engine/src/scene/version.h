@@ -10,6 +10,8 @@ enum { NAME_SIZE = 128, PATH_SIZE = 1024, VALUE_SIZE = 512 };
 
 /* ---- What the kernels work on --------------------------------------------------------------- */
 
+typedef enum scene_draw { DRAW_AS_IT_IS, DRAW_POINTS, DRAW_SPRITES, DRAW_SPLATS } scene_draw;
+
 typedef enum subject_kind {
     SUBJECT_OPEN = 0,
     SUBJECT_MESH,
@@ -113,7 +115,8 @@ typedef struct scene_stage {
 typedef struct scene_version {
     scene_subject subject;
     uint32_t substeps;
-    bool draws_points, reads_mouse;
+    scene_draw draw;
+    bool reads_mouse;
     scene_stage *stages;
     size_t stage_count;
     scene_slot *slots; /* first one a role, whether used or not, then the state */

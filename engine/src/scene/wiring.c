@@ -295,7 +295,7 @@ static bool add_role_slots(scene_planner *planner)
 
     const kn_model *model = version->subject.model;
     const bool image = version->subject.kind == SUBJECT_IMAGE;
-    const bool triangles = model && model->index_count && !version->draws_points;
+    const bool triangles = model && model->index_count && version->draw == DRAW_AS_IT_IS;
     const bool drawn[ROLE_STATE] = {[ROLE_POSITION] = !image,
                                     [ROLE_NORMAL] = triangles,
                                     [ROLE_COLOR] = model && model->colors,

@@ -1,0 +1,46 @@
+#include "demo.h"
+
+kn_model *demo_load_mesh(const demo_start *start, const char *usual, kn_error *error)
+{
+    const char *name = start->options->mesh ? start->options->mesh : usual;
+    const demo_file asset = start->options->mesh ? (demo_file){0} : demo_find_file(usual);
+    kn_model *model = asset.data ? kn_parse_model(name, asset.data, asset.size, error)
+                                 : kn_load_model(name, error);
+    if (model && *model->warning) kn_log(start->kn, KN_LOG_WARNING, "%s", model->warning);
+    if (!model || model->index_count) return model;
+    demo_fail(error, "%s has only points, and %s needs triangles", name, start->name);
+    kn_free_model(model);
+    return NULL;
+}
+
+static kn_attribute upload(kn_context *kn, const char *label, const float *values, uint32_t lanes,
+                           size_t count, kn_view *view)
+{
+    if (!values) return (kn_attribute){0};
+    *view = (kn_view){demo_shared_buffer(kn, label, count * lanes * sizeof *values, values),
+                      .count = count};
+    return (kn_attribute){kn_gl_buffer(kn, view->buffer), .lanes = lanes};
+}
+
+kn_geometry demo_upload_model(kn_context *kn, const kn_model *model, demo_mesh *mesh,
+                              kn_topology *topology)
+{
+    const size_t count = model->vertex_count;
+    demo_mesh made = {.indices = demo_shared_buffer(kn, "indices",
+                                                    model->index_count * sizeof *model->indices,
+                                                    model->indices)};
+    kn_geometry geometry = {count, .gl_indices = kn_gl_buffer(kn, made.indices),
+                            .index_count = model->index_count};
+    geometry.position = upload(kn, "position", model->positions, 3, count, &made.positions);
+    geometry.normal = upload(kn, "normal", model->normals, 3, count, &made.normals);
+    geometry.uv = upload(kn, "uv", model->uvs, 2, count, &(kn_view){0});
+    geometry.color = upload(kn, "color", model->colors, 4, count, &(kn_view){0});
+    if (mesh) *mesh = made;
+    if (!topology) return geometry;
+    kn_begin(kn);
+    *topology =
+        kn_create_topology(kn, &(kn_topology_desc){made.positions, made.normals, made.indices,
+                                                   .index_count = model->index_count});
+    kn_end(kn);
+    return geometry;
+}

@@ -1,0 +1,173 @@
+/* Sparks fly from a mesh that a kernel is deforming, and bounce. Its smoke is sorted. A kernel of
+ * the demo's own cools each spark, more at each bounce. */
+#include "demo.h"
+
+enum { SPARK, SMOKE, CHIP };
+
+typedef struct sparks {
+    const demo_start *start;
+    kn_kernel melt;
+    kn_topology topology;
+    kn_view positions, normals;
+    kn_geometry ember, props[3], chip;
+    kn_particles particles, chips; /* apart, as each chip is a mesh */
+} sparks;
+
+typedef struct prop {
+    const char *model;
+    kn_collider_desc collider;
+} prop;
+
+static const prop props[] = {
+    {"cube",
+     {KN_COLLIDE_BOX, .position = {0, -0.1f, 0}, .half_size = {3.2f, 0.1f, 3.2f}, .bounce = 0.45f,
+      .friction = 0.15f}},
+    {"cube",
+     {KN_COLLIDE_BOX, .position = {1.3f, 0.35f, -0.4f}, .half_size = {0.45f, 0.35f, 0.45f},
+      .bounce = 0.55f, .friction = 0.1f}},
+    {"sphere",
+     {KN_COLLIDE_SPHERE, .position = {-1.1f, 0.5f, 0.6f}, .radius = 0.5f, .bounce = 0.6f}}};
+
+/* A built-in model, scaled and moved on the host, in dark iron. */
+static bool make_prop(kn_context *kn, const prop *shape, kn_geometry *made, kn_error *error)
+{
+    kn_model *model = kn_load_model(shape->model, error);
+    if (!model) return false;
+    const kn_collider_desc *at = &shape->collider;
+    const size_t size = model->vertex_count * sizeof(float[3]);
+    for (size_t i = 0; i < 3 * model->vertex_count; i++)
+        model->positions[i] =
+            at->position[i % 3] + model->positions[i] * (at->radius + at->half_size[i % 3]);
+    *made = demo_upload_model(kn, model, NULL, NULL);
+    made->gloss = 0.75f; /* with no sky to mirror, it loses the studio's sheen */
+    for (size_t i = 0; i < 3 * model->vertex_count; i++)
+        model->positions[i] = i % 3 == 2 ? 0.13f : 0.1f;
+    made->color = (kn_attribute){
+        kn_gl_buffer(kn, demo_shared_buffer(kn, "iron", size, model->positions)), .lanes = 3};
+    kn_free_model(model);
+    return true;
+}
+
+static void start_particles(sparks *self, kn_program program, kn_buffer indices)
+{
+    kn_context *kn = self->start->kn;
+    const size_t capacity = demo_points(self->start, 30000, 5000);
+    const kn_kernel cool = kn_create_kernel(kn, program, "cool");
+    kn_set_buffer(kn, cool, "heat", demo_buffer(kn, "heat", capacity * sizeof(float), NULL));
+    self->particles =
+        kn_create_particles(kn, &(kn_particles_desc){capacity, .prewarm = 3, .kernel = cool});
+
+    self->chips = kn_create_particles(kn, &(kn_particles_desc){64, .prewarm = 3});
+    const float sparse = self->start->on_cpu ? 2.2f : 1;
+    kn_emitter_desc emitters[] = {
+        [SPARK] = {.rate = 0.2 * (double)capacity,
+                   .lifetime = {1.2f, 3.2f},
+                   .speed = {0.4f, 2.6f},
+                   .spread = 0.5f,
+                   .size = {0.002f * sparse, 0.011f * sparse},
+                   .keys = {{0.8f, 1, {1, 1, 1, 1}}, {1, 1, {1, 1, 1, 0}}}},
+        [SMOKE] = {.rate = 110 / (sparse * sparse),
+                   .lifetime = {2, 3.5f},
+                   .speed = {0.1f},
+                   .blended = true,
+                   .keys = {{0, 0.2f, {1.2f, 0.3f, 0.05f, 0}},
+                            {0.2f, 0.5f, {0.35f, 0.12f, 0.05f, 0.1f * sparse}},
+                            {0.5f, 0.9f, {0.07f, 0.06f, 0.07f, 0.12f * sparse}},
+                            {1, 1.5f, {0.04f, 0.045f, 0.06f, 0}}}},
+        [CHIP] = {.rate = 10,
+                  .lifetime = {4},
+                  .speed = {1, 2.5f},
+                  .size = {0.015f, 0.035f},
+                  .spin = {3, 9},
+                  .color = {0.9f, 0.2f, 0.03f, 1},
+                  .collision_radius = 0.03f,
+                  .keys = {{0, 1, {2, 2, 2, 1}},
+                           {0.8f, 1, {0.1f, 0.2f, 0.9f, 1}},
+                           {1, 0, {0.05f, 0.2f, 1, 1}}}}};
+    for (uint32_t i = SPARK; i <= CHIP; i++) {
+        emitters[i].shape = KN_EMIT_MESH;
+        emitters[i].mesh_positions = self->positions;
+        emitters[i].mesh_indices = indices;
+        emitters[i].index_count = self->ember.index_count;
+        kn_set_emitter(kn, i == CHIP ? self->chips : self->particles, i, &emitters[i]);
+    }
+    const kn_force_desc forces[] = {
+        {KN_FORCE_GRAVITY, .vector = {0, -6, 0}, .emitters = ~(1U << SMOKE)},
+        {KN_FORCE_DRAG, .vector = {0.15f, 0.7f, 0}, .strength = 1.5f, .emitters = 1 << SMOKE},
+        {KN_FORCE_CURL, .vector = {0, 0.3f, 0}, .strength = 0.7f, .radius = 0.9f,
+         .emitters = 1 << SMOKE}};
+    for (uint32_t i = 0; i < 6; i++) {
+        const kn_particles system = i < 3 ? self->particles : self->chips;
+        kn_set_force(kn, system, i % 3, &forces[i % 3]);
+        kn_set_collider(kn, system, i % 3, &props[i % 3].collider);
+    }
+}
+
+static bool open_sparks(void *demo, const demo_start *start, kn_error *error)
+{
+    sparks *self = demo;
+    kn_context *kn = start->kn;
+    self->start = start;
+    for (size_t i = 0; i < 3; i++)
+        if (!make_prop(kn, &props[i], &self->props[i], error)) return false;
+    if (!make_prop(kn, &(prop){"cube", {.radius = 1}}, &self->chip, error)) return false;
+    kn_model *model = demo_load_mesh(start, "sphere", error);
+    if (!model) return false;
+
+    const size_t size = model->vertex_count * sizeof(float[3]);
+    demo_mesh mesh;
+    self->ember = demo_upload_model(kn, model, &mesh, &self->topology);
+    self->positions = mesh.positions;
+    self->normals = mesh.normals;
+    const kn_buffer color = demo_shared_buffer(kn, "color", size, NULL);
+    self->ember.color = (kn_attribute){kn_gl_buffer(kn, color), .lanes = 3};
+
+    const kn_program program = demo_load_program(start, "sparks", NULL);
+    self->melt = kn_create_kernel(kn, program, "melt");
+    kn_set_buffer(kn, self->melt, "rest_position",
+                  demo_buffer(kn, "rest_position", size, model->positions));
+    kn_set_buffer(kn, self->melt, "position", mesh.positions.buffer);
+    kn_set_buffer(kn, self->melt, "color", color);
+    kn_set_vector(kn, self->melt, "bounds_min", KN_FLOAT, 3, model->bounds_min);
+    kn_set_vector(kn, self->melt, "bounds_max", KN_FLOAT, 3, model->bounds_max);
+    kn_free_model(model);
+    start_particles(self, program, mesh.indices);
+    demo_show(start, &self->ember, (const float[]){-1.2f, -0.2f, -1.2f},
+              (const float[]){1.2f, 2.7f, 1.2f});
+    return true;
+}
+
+static void record_sparks(void *demo, const kn_scene_step *step)
+{
+    const sparks *self = demo;
+    kn_context *kn = self->start->kn;
+    kn_set_float(kn, self->melt, "time", (float)self->start->info->time);
+    kn_run(kn, self->melt, self->positions.count);
+    kn_rebuild_normals(kn, self->topology, self->positions, self->normals);
+
+    kn_particles_update update = {step->paused ? 0 : step->dt, .sort = true};
+    kn_mouse_ray(step->camera, step->input, update.eye, (float[3]){0});
+    kn_update_particles(kn, self->particles, &update);
+    kn_update_particles(kn, self->chips, &(kn_particles_update){.dt = update.dt});
+}
+
+static kn_status draw_sparks(void *demo, bool wireframe)
+{
+    sparks *self = demo;
+    const demo_start *start = self->start;
+    self->ember.wireframe = wireframe;
+    kn_set_look(start->engine, &(kn_look){.bloom = 0.25f, .night = true});
+    kn_draw(start->engine, &self->ember);
+    for (size_t i = 0; i < 3; i++) kn_draw(start->engine, &self->props[i]);
+    kn_draw_particles(start->engine, start->kn, self->chips,
+                      &(kn_particle_style){.mesh = &self->chip});
+    return demo_draw_particles(start, self->particles, &(kn_particle_style){.stretch = 0.035f});
+}
+
+const demo_type sparks_demo = {
+    .summary = "sparks from a molten mesh bounce off colliders, through sorted smoke",
+    .size = sizeof(sparks),
+    .takes = DEMO_TAKES_MESH | DEMO_TAKES_POINTS | DEMO_TAKES_DRAW,
+    .open = open_sparks,
+    .record = record_sparks,
+    .draw = draw_sparks};

@@ -1,0 +1,193 @@
+/* A kernel adds light to a shared canvas, which GL then reads in place as a buffer texture. */
+#include "pass.h"
+
+#include <cglm/cglm.h>
+#include <string.h>
+
+/* As in knead/splat.cl. */
+enum { CHANNEL_BITS = 21, STEPS = 1024 };
+
+typedef struct splat_view {
+    float columns[16];
+    int32_t size[2];
+    float scale, brightness;
+    uint32_t hides, unused[3];
+} splat_view;
+
+/* A context's. */
+typedef struct canvas {
+    kn_buffer sums, depths;
+    size_t pixels;
+    kn_kernel for_points, for_particles;
+} canvas;
+
+static const char canvas_key = 0;
+
+static canvas *open_canvas(kn_context *kn, size_t pixels)
+{
+    canvas *self = kn_attached(kn, &canvas_key);
+    if (!self && (self = kn_allocate(kn, 1, sizeof *self)) &&
+        kn_attach(kn, &canvas_key, self, kn_free) != KN_OK) {
+        kn_free(kn, self);
+        return NULL;
+    }
+    if (!self || self->pixels == pixels) return self;
+    kn_destroy_buffer(kn, self->sums);
+    kn_destroy_buffer(kn, self->depths);
+    kn_buffer_desc desc = {pixels * sizeof(uint64_t), .shared = true, .fetch = KN_WHEN_TOLD,
+                           .label = "the splats' canvas"};
+    self->sums = kn_create_buffer(kn, &desc);
+    desc.size = pixels * sizeof(float);
+    desc.label = "the meshes' depth";
+    self->depths = kn_create_buffer(kn, &desc);
+    self->pixels = self->sums.id && self->depths.id ? pixels : 0;
+    return self->pixels ? self : NULL;
+}
+
+static splat_view make_view(const kn_engine *engine, float brightness)
+{
+    const GLsizei width = engine->targets.width, height = engine->targets.height;
+    const kn_lens lens =
+        kn_camera_lens(&engine->drawing.camera, engine->input.width, engine->input.height);
+    mat4 view, projection, to_pixels = GLM_MAT4_IDENTITY_INIT;
+    memcpy(view, lens.view, sizeof view);
+    memcpy(projection, lens.projection, sizeof projection);
+    glm_scale(to_pixels, (vec3){(float)width / 2, (float)height / 2, 0.5f});
+    glm_translate(to_pixels, GLM_VEC3_ONE);
+    glm_mat4_mul(to_pixels, projection, to_pixels);
+    glm_mat4_mul(to_pixels, view, to_pixels);
+
+    splat_view made = {.size = {width, height},
+                       .scale = projection[1][1] * (float)height / 2,
+                       .brightness = brightness > 0 ? brightness : 1,
+                       .hides = engine->drawing.has_solids};
+    memcpy(made.columns, to_pixels, sizeof made.columns);
+    return made;
+}
+
+/* An absent view has a stride of 0. */
+static void set_view(kn_context *kn, kn_kernel kernel, const char *arg, const char *layout_arg,
+                     kn_view view)
+{
+    const uint64_t layout[] = {view.offset / sizeof(float), view.stride / sizeof(float)};
+    kn_set_buffer(kn, kernel, arg, view.buffer);
+    kn_set_bytes(kn, kernel, layout_arg, layout, sizeof layout);
+}
+
+static bool load_once(kn_context *kn, kn_kernel *kernel, const char *name)
+{
+    if (!kernel->id) *kernel = kn_load_kernel(kn, "knead/particles/splats.cl", name);
+    return kernel->id;
+}
+
+/* These two make the source a kernel with a count. Failures show at kn_end. */
+static void use_points(const kn_engine *engine, kn_context *kn, canvas *self, kn_splats *splats)
+{
+    const size_t count = splats->positions.count;
+    if (!splats->colors.buffer.id)
+        splats->colors = (kn_view){.buffer = splats->positions.buffer};
+    else if (splats->colors.count < count)
+        kn_fail(kn, KN_ERROR_USAGE, "kn_draw_splats: %zu positions, but %zu colors", count,
+                splats->colors.count);
+    if ((splats->colors.count &&
+         (splats->colors.count < count ||
+          kn_check_view(kn, &splats->colors, sizeof(vec3), "kn_draw_splats: colors"))) ||
+        kn_check_view(kn, &splats->positions, sizeof(vec3), "kn_draw_splats: positions") ||
+        !load_once(kn, &self->for_points, "splat_points"))
+        return;
+    splats->kernel = self->for_points;
+    splats->count = count;
+    set_view(kn, splats->kernel, "positions", "position_layout", splats->positions);
+    set_view(kn, splats->kernel, "colors", "color_layout", splats->colors);
+    kn_set_float(kn, splats->kernel, "diameter", kn_point_diameter(engine, count));
+}
+
+static void use_particles(kn_context *kn, canvas *self, kn_splats *splats)
+{
+    kn_particles_info info;
+    if (kn_get_particles_info(kn, splats->particles, &info) ||
+        !load_once(kn, &self->for_particles, "splat_particles"))
+        return;
+    splats->kernel = self->for_particles;
+    splats->count = info.capacity;
+    kn_set_buffer(kn, splats->kernel, "instances", info.instances);
+}
+
+static kn_status splat(const kn_engine *engine, kn_context *kn, canvas *self, kn_splats *splats)
+{
+    const splat_view view = make_view(engine, splats->brightness);
+    const kn_status status = kn_begin(kn);
+    if (status != KN_OK) return status;
+    if (splats->positions.buffer.id) use_points(engine, kn, self, splats);
+    if (splats->particles.id) use_particles(kn, self, splats);
+    kn_fill(kn, self->sums, 0, self->pixels * sizeof(uint64_t), &(uint32_t){0}, sizeof(uint32_t));
+    if (splats->kernel.id) {
+        kn_set_buffer(kn, splats->kernel, "kn_canvas", self->sums);
+        kn_set_buffer(kn, splats->kernel, "kn_depth", self->depths);
+        kn_set_bytes(kn, splats->kernel, "kn_view", &view, sizeof view);
+        kn_run(kn, splats->kernel, splats->count);
+    }
+    return kn_end(kn);
+}
+
+static void share_depth(const kn_engine *engine, kn_context *kn, const canvas *self)
+{
+    const GladGLContext *gl = &engine->gl;
+    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, kn_gl_buffer(kn, self->depths));
+    gl->PixelStorei(GL_PACK_ALIGNMENT, 4);
+    gl->ReadPixels(0, 0, engine->targets.width, engine->targets.height, GL_DEPTH_COMPONENT,
+                   GL_FLOAT, NULL);
+    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    kn_touch(kn, self->depths);
+}
+
+static void show_canvas(kn_engine *engine, GLuint sums)
+{
+    const GladGLContext *gl = &engine->gl;
+    if (!engine->light.canvas_texture) gl->GenTextures(1, &engine->light.canvas_texture);
+    gl->Disable(GL_DEPTH_TEST);
+    kn_use(engine, "screen.vert", "splats.frag");
+    gl->BindTexture(GL_TEXTURE_BUFFER, engine->light.canvas_texture);
+    gl->TexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, sums);
+    kn_cover_frame(gl);
+    gl->TexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, 0);
+}
+
+kn_status kn_draw_splats_sized(kn_engine *engine, kn_context *kn, const kn_splats *given,
+                               size_t splats_size)
+{
+    kn_splats splats;
+    kn_take_struct(&splats, sizeof splats, given, splats_size);
+    if (!engine || !!splats.positions.buffer.id + !!splats.particles.id + !!splats.kernel.id != 1)
+        return kn_fail(
+            kn, KN_ERROR_USAGE,
+            "kn_draw_splats needs an engine, and one of positions, particles and kernel");
+    canvas *self = open_canvas(kn, (size_t)engine->targets.width * (size_t)engine->targets.height);
+    if (!self) return kn_last_status(kn);
+
+    kn_start_light(engine);
+    if (engine->drawing.has_solids) share_depth(engine, kn, self);
+    const kn_status status = splat(engine, kn, self, &splats);
+    if (status == KN_OK) show_canvas(engine, kn_gl_buffer(kn, self->sums));
+    kn_stop_light(engine);
+    return status;
+}
+
+kn_status kn_sum_splats(kn_context *kn, double light[3])
+{
+    const canvas *self = kn_attached(kn, &canvas_key);
+    if (!light) return kn_fail(kn, KN_ERROR_USAGE, "kn_sum_splats: light is null");
+    if (!self || !self->pixels)
+        return kn_fail(kn, KN_ERROR_STATE, "kn_sum_splats: nothing has been splatted");
+    const kn_status status = kn_begin(kn);
+    if (status != KN_OK) return status;
+    const uint64_t *sums = kn_map(kn, self->sums, 0, self->pixels * sizeof *sums, KN_READ_ONLY);
+    for (int channel = 0; sums && channel < 3; channel++) {
+        uint64_t steps = 0;
+        for (size_t i = 0; i < self->pixels; i++)
+            steps += sums[i] >> CHANNEL_BITS * channel & ((1U << CHANNEL_BITS) - 1);
+        light[channel] = (double)steps / STEPS;
+    }
+    if (sums) kn_unmap(kn, self->sums);
+    return kn_end(kn);
+}
