@@ -73,6 +73,7 @@ typedef struct demo_figures demo_figures;
  * between kn_begin and kn_end. */
 typedef struct demo_type {
     const char *summary; /* one line, in lower case, with no full stop */
+    const char *hint;    /* how to use the mouse, for the panel; or NULL */
     size_t size;
     unsigned takes;
     demo_setting settings[DEMO_MOST_SETTINGS];
@@ -87,6 +88,7 @@ typedef struct demo_type {
     void (*aim)(void *demo, kn_camera *camera); /* adjusts the camera that frames the bounds */
     void (*poll)(void *demo);                   /* before each frame */
     void (*reset)(void *demo);                  /* without it, the demo is opened anew */
+    void (*undo)(void *demo);                   /* at Ctrl+Z */
 
     /* One frame's work, also while paused. The step's input and camera are never NULL. */
     void (*record)(void *demo, const kn_scene_step *step);
@@ -123,14 +125,34 @@ uint32_t demo_upload_indices(kn_context *kn, const kn_model *model);
 /* --mesh, else a built-in model or asset. Fails unless it has triangles. */
 kn_model *demo_load_mesh(const demo_start *start, const char *usual, kn_error *error);
 
+/* A model in shared buffers. */
 typedef struct demo_mesh {
+    kn_engine *engine;
+    kn_model *model;
+    kn_materials *materials;
+    kn_geometry geometry;
     kn_view positions, normals;
     kn_buffer indices;
+    kn_topology topology;
 } demo_mesh;
 
-/* Puts a model in shared buffers, without its materials. The last two may be NULL. */
-kn_geometry demo_upload_model(kn_context *kn, const kn_model *model, demo_mesh *mesh,
-                              kn_topology *topology);
+/* The first owns the model, and fails if that is NULL. Close a mesh even after a failure. */
+bool demo_take_mesh(const demo_start *start, kn_model *model, demo_mesh *mesh, kn_error *error);
+bool demo_open_mesh(const demo_start *start, const char *usual, demo_mesh *mesh, kn_error *error);
+void demo_close_mesh(demo_mesh *mesh);
+
+/* With a sky, shadows, and a ground under the info's bounds. */
+kn_status demo_draw_on_stage(const demo_start *start, const kn_geometry *meshes, size_t count,
+                             bool wireframe);
+
+/* Keeps `hit` what lay under the mouse a frame or two ago, without waiting. */
+typedef struct demo_hand {
+    kn_hit hit, coming;
+    kn_ticket ticket;
+} demo_hand;
+
+void demo_feel(kn_context *kn, demo_hand *hand, const demo_mesh *mesh, const kn_scene_step *step);
+void demo_close_hand(kn_context *kn, demo_hand *hand);
 
 /* Fills in the info, for geometry that lasts as long as the demo. */
 void demo_show(const demo_start *start, const kn_geometry *geometry, const float min[3],

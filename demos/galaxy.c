@@ -144,6 +144,7 @@ static void finish_galaxy(void *demo, demo_figures *figures)
 
 const demo_type galaxy_demo = {
     .summary = "millions of stars, moved and splatted by one kernel; the mouse pulls them",
+    .hint = "Left pulls the stars, and right pushes. Alt+drag turns the view.",
     .size = sizeof(galaxy),
     .takes = DEMO_TAKES_POINTS | DEMO_TAKES_DRAW,
     .open = open_galaxy,

@@ -7,9 +7,7 @@ enum { SPARK, SMOKE, CHIP };
 typedef struct sparks {
     const demo_start *start;
     kn_kernel melt;
-    kn_topology topology;
-    kn_view positions, normals;
-    kn_geometry ember, props[3], chip;
+    demo_mesh ember, props[3], chip;
     kn_particles particles, chips; /* apart, as each chip is a mesh */
 } sparks;
 
@@ -29,26 +27,24 @@ static const prop props[] = {
      {KN_COLLIDE_SPHERE, .position = {-1.1f, 0.5f, 0.6f}, .radius = 0.5f, .bounce = 0.6f}}};
 
 /* A built-in model, scaled and moved on the host, in dark iron. */
-static bool make_prop(kn_context *kn, const prop *shape, kn_geometry *made, kn_error *error)
+static bool make_prop(const demo_start *start, const prop *shape, demo_mesh *made, kn_error *error)
 {
     kn_model *model = kn_load_model(shape->model, error);
-    if (!model) return false;
     const kn_collider_desc *at = &shape->collider;
-    const size_t size = model->vertex_count * sizeof(float[3]);
-    for (size_t i = 0; i < 3 * model->vertex_count; i++)
+    for (size_t i = 0; model && i < 3 * model->vertex_count; i++)
         model->positions[i] =
             at->position[i % 3] + model->positions[i] * (at->radius + at->half_size[i % 3]);
-    *made = demo_upload_model(kn, model, NULL, NULL);
-    made->gloss = 0.75f; /* with no sky to mirror, it loses the studio's sheen */
+    if (!model || !demo_take_mesh(start, model, made, error)) return false;
+    const size_t size = model->vertex_count * sizeof(float[3]);
     for (size_t i = 0; i < 3 * model->vertex_count; i++)
         model->positions[i] = i % 3 == 2 ? 0.13f : 0.1f;
-    made->color = (kn_attribute){
-        kn_gl_buffer(kn, demo_shared_buffer(kn, "iron", size, model->positions)), .lanes = 3};
-    kn_free_model(model);
+    const kn_buffer iron = demo_shared_buffer(start->kn, "iron", size, model->positions);
+    made->geometry.color = (kn_attribute){kn_gl_buffer(start->kn, iron), .lanes = 3};
+    made->geometry.gloss = 0.75f; /* with no sky to mirror, it loses the studio's sheen */
     return true;
 }
 
-static void start_particles(sparks *self, kn_program program, kn_buffer indices)
+static void start_particles(sparks *self, kn_program program)
 {
     kn_context *kn = self->start->kn;
     const size_t capacity = demo_points(self->start, 30000, 5000);
@@ -86,9 +82,9 @@ static void start_particles(sparks *self, kn_program program, kn_buffer indices)
                            {1, 0, {0.05f, 0.2f, 1, 1}}}}};
     for (uint32_t i = SPARK; i <= CHIP; i++) {
         emitters[i].shape = KN_EMIT_MESH;
-        emitters[i].mesh_positions = self->positions;
-        emitters[i].mesh_indices = indices;
-        emitters[i].index_count = self->ember.index_count;
+        emitters[i].mesh_positions = self->ember.positions;
+        emitters[i].mesh_indices = self->ember.indices;
+        emitters[i].index_count = self->ember.geometry.index_count;
         kn_set_emitter(kn, i == CHIP ? self->chips : self->particles, i, &emitters[i]);
     }
     const kn_force_desc forces[] = {
@@ -109,32 +105,35 @@ static bool open_sparks(void *demo, const demo_start *start, kn_error *error)
     kn_context *kn = start->kn;
     self->start = start;
     for (size_t i = 0; i < 3; i++)
-        if (!make_prop(kn, &props[i], &self->props[i], error)) return false;
-    if (!make_prop(kn, &(prop){"cube", {.radius = 1}}, &self->chip, error)) return false;
-    kn_model *model = demo_load_mesh(start, "sphere", error);
-    if (!model) return false;
-
+        if (!make_prop(start, &props[i], &self->props[i], error)) return false;
+    if (!make_prop(start, &(prop){"cube", {.radius = 1}}, &self->chip, error) ||
+        !demo_open_mesh(start, "sphere", &self->ember, error))
+        return false;
+    const kn_model *model = self->ember.model;
     const size_t size = model->vertex_count * sizeof(float[3]);
-    demo_mesh mesh;
-    self->ember = demo_upload_model(kn, model, &mesh, &self->topology);
-    self->positions = mesh.positions;
-    self->normals = mesh.normals;
     const kn_buffer color = demo_shared_buffer(kn, "color", size, NULL);
-    self->ember.color = (kn_attribute){kn_gl_buffer(kn, color), .lanes = 3};
+    self->ember.geometry.color = (kn_attribute){kn_gl_buffer(kn, color), .lanes = 3};
 
     const kn_program program = demo_load_program(start, "sparks", NULL);
     self->melt = kn_create_kernel(kn, program, "melt");
     kn_set_buffer(kn, self->melt, "rest_position",
                   demo_buffer(kn, "rest_position", size, model->positions));
-    kn_set_buffer(kn, self->melt, "position", mesh.positions.buffer);
+    kn_set_buffer(kn, self->melt, "position", self->ember.positions.buffer);
     kn_set_buffer(kn, self->melt, "color", color);
     kn_set_vector(kn, self->melt, "bounds_min", KN_FLOAT, 3, model->bounds_min);
     kn_set_vector(kn, self->melt, "bounds_max", KN_FLOAT, 3, model->bounds_max);
-    kn_free_model(model);
-    start_particles(self, program, mesh.indices);
-    demo_show(start, &self->ember, (const float[]){-1.2f, -0.2f, -1.2f},
+    start_particles(self, program);
+    demo_show(start, &self->ember.geometry, (const float[]){-1.2f, -0.2f, -1.2f},
               (const float[]){1.2f, 2.7f, 1.2f});
     return true;
+}
+
+static void close_sparks(void *demo)
+{
+    sparks *self = demo;
+    demo_close_mesh(&self->ember);
+    demo_close_mesh(&self->chip);
+    for (size_t i = 0; i < 3; i++) demo_close_mesh(&self->props[i]);
 }
 
 static void record_sparks(void *demo, const kn_scene_step *step)
@@ -142,8 +141,8 @@ static void record_sparks(void *demo, const kn_scene_step *step)
     const sparks *self = demo;
     kn_context *kn = self->start->kn;
     kn_set_float(kn, self->melt, "time", (float)self->start->info->time);
-    kn_run(kn, self->melt, self->positions.count);
-    kn_rebuild_normals(kn, self->topology, self->positions, self->normals);
+    kn_run(kn, self->melt, self->ember.positions.count);
+    kn_rebuild_normals(kn, self->ember.topology, self->ember.positions, self->ember.normals);
 
     kn_particles_update update = {step->paused ? 0 : step->dt, .sort = true};
     kn_mouse_ray(step->camera, step->input, update.eye, (float[3]){0});
@@ -155,12 +154,12 @@ static kn_status draw_sparks(void *demo, bool wireframe)
 {
     sparks *self = demo;
     const demo_start *start = self->start;
-    self->ember.wireframe = wireframe;
+    self->ember.geometry.wireframe = wireframe;
     kn_set_look(start->engine, &(kn_look){.bloom = 0.25f, .night = true});
-    kn_draw(start->engine, &self->ember);
-    for (size_t i = 0; i < 3; i++) kn_draw(start->engine, &self->props[i]);
+    kn_draw(start->engine, &self->ember.geometry);
+    for (size_t i = 0; i < 3; i++) kn_draw(start->engine, &self->props[i].geometry);
     kn_draw_particles(start->engine, start->kn, self->chips,
-                      &(kn_particle_style){.mesh = &self->chip});
+                      &(kn_particle_style){.mesh = &self->chip.geometry});
     return demo_draw_particles(start, self->particles, &(kn_particle_style){.stretch = 0.035f});
 }
 
@@ -169,5 +168,6 @@ const demo_type sparks_demo = {
     .size = sizeof(sparks),
     .takes = DEMO_TAKES_MESH | DEMO_TAKES_POINTS | DEMO_TAKES_DRAW,
     .open = open_sparks,
+    .close = close_sparks,
     .record = record_sparks,
     .draw = draw_sparks};

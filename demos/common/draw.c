@@ -16,3 +16,15 @@ kn_status demo_draw_particles(const demo_start *start, kn_particles particles,
     if (demo_draws(start, "points", "sprites")) chosen.stretch = 0;
     return kn_draw_particles(start->engine, start->kn, particles, &chosen);
 }
+
+kn_status demo_draw_on_stage(const demo_start *start, const kn_geometry *meshes, size_t count,
+                             bool wireframe)
+{
+    kn_draw_stage(start->engine, start->info->bounds_min, start->info->bounds_max, meshes, count);
+    for (size_t i = 0; i < count; i++) {
+        kn_geometry mesh = meshes[i];
+        mesh.wireframe = wireframe;
+        kn_draw(start->engine, &mesh);
+    }
+    return KN_OK;
+}

@@ -22,25 +22,36 @@ static kn_attribute upload(kn_context *kn, const char *label, const float *value
     return (kn_attribute){kn_gl_buffer(kn, view->buffer), .lanes = lanes};
 }
 
-kn_geometry demo_upload_model(kn_context *kn, const kn_model *model, demo_mesh *mesh,
-                              kn_topology *topology)
+bool demo_take_mesh(const demo_start *start, kn_model *model, demo_mesh *mesh, kn_error *error)
 {
+    if (!model) return false;
+    kn_context *kn = start->kn;
     const size_t count = model->vertex_count;
-    demo_mesh made = {.indices = demo_shared_buffer(kn, "indices",
-                                                    model->index_count * sizeof *model->indices,
-                                                    model->indices)};
-    kn_geometry geometry = {count, .gl_indices = kn_gl_buffer(kn, made.indices),
-                            .index_count = model->index_count};
-    geometry.position = upload(kn, "position", model->positions, 3, count, &made.positions);
-    geometry.normal = upload(kn, "normal", model->normals, 3, count, &made.normals);
-    geometry.uv = upload(kn, "uv", model->uvs, 2, count, &(kn_view){0});
-    geometry.color = upload(kn, "color", model->colors, 4, count, &(kn_view){0});
-    if (mesh) *mesh = made;
-    if (!topology) return geometry;
+    kn_geometry *geometry = &mesh->geometry;
+    *mesh =
+        (demo_mesh){start->engine, model, .geometry = {count, .index_count = model->index_count}};
+    mesh->indices = demo_shared_buffer(kn, "indices", model->index_count * sizeof *model->indices,
+                                       model->indices);
+    geometry->gl_indices = kn_gl_buffer(kn, mesh->indices);
+    geometry->position = upload(kn, "position", model->positions, 3, count, &mesh->positions);
+    geometry->normal = upload(kn, "normal", model->normals, 3, count, &mesh->normals);
+    geometry->uv = upload(kn, "uv", model->uvs, 2, count, &(kn_view){0});
+    geometry->color = upload(kn, "color", model->colors, 4, count, &(kn_view){0});
+    geometry->materials = mesh->materials = kn_upload_materials(start->engine, model, error);
     kn_begin(kn);
-    *topology =
-        kn_create_topology(kn, &(kn_topology_desc){made.positions, made.normals, made.indices,
+    mesh->topology =
+        kn_create_topology(kn, &(kn_topology_desc){mesh->positions, mesh->normals, mesh->indices,
                                                    .index_count = model->index_count});
-    kn_end(kn);
-    return geometry;
+    return kn_end(kn) == KN_OK && mesh->materials;
+}
+
+bool demo_open_mesh(const demo_start *start, const char *usual, demo_mesh *mesh, kn_error *error)
+{
+    return demo_take_mesh(start, demo_load_mesh(start, usual, error), mesh, error);
+}
+
+void demo_close_mesh(demo_mesh *mesh)
+{
+    kn_free_materials(mesh->engine, mesh->materials);
+    kn_free_model(mesh->model);
 }

@@ -206,6 +206,7 @@ static void draw_panel(player *self, const kn_input *input)
 {
     panel_controls *controls = &self->controls;
     controls->scene = self->demo->name;
+    controls->hint = self->demo->type->hint;
     controls->error = *self->notice.text    ? self->notice.text
                       : *self->failure.text ? self->failure.text
                       : *self->scene->error ? self->scene->error
@@ -220,6 +221,7 @@ static void draw_panel(player *self, const kn_input *input)
 
 static void obey_user(player *self, const kn_input *input)
 {
+    if (self->controls.undo && self->demo->type->undo) self->demo->type->undo(self->demo->state);
     if (self->controls.reset) reset_demo(self, input);
     if (self->controls.reframe) frame_camera(self);
     if (self->controls.chosen) switch_demo(self, self->controls.chosen->name, input);

@@ -12,9 +12,11 @@ function(knead_engine_test name)
   knead_add_test(engine.${name} COMMAND test_engine_${name} ${ARGN} LABELS engine)
 endfunction()
 
-foreach(name models real_models bad_models camera render export shaders window)
+foreach(name models real_models bad_models camera render export shaders window effects)
   knead_engine_test(${name})
 endforeach()
+knead_add_test(engine.effects.gl33 COMMAND test_engine_effects LABELS engine ENVIRONMENT
+  KNEAD_SHARE=copy MESA_GL_VERSION_OVERRIDE=3.3 MESA_EXTENSION_OVERRIDE=-GL_ARB_draw_indirect)
 knead_engine_test(normals EACH_SHARE LAYER)
 
 target_link_libraries(test_engine_models PRIVATE PkgConfig::knead_engine_packages)

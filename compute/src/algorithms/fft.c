@@ -46,7 +46,7 @@ static kn_fft_plan *plan_for(kn_context *kn, kn_fft_shape shape)
     return plan;
 }
 
-static kn_fft_shape take_shape(kn_call *call, kn_fft_desc *desc)
+static kn_fft_shape take_shape(kn_work *call, kn_fft_desc *desc)
 {
     const size_t count = desc->data.count;
     kn_fft_shape shape = {desc->width ? desc->width : KN_MAX(count, 1), KN_MAX(desc->height, 1),
@@ -64,7 +64,7 @@ static kn_fft_shape take_shape(kn_call *call, kn_fft_desc *desc)
 kn_status kn_fft_sized(kn_context *kn, const kn_fft_desc *given, size_t desc_size)
 {
     kn_fft_desc desc;
-    kn_call call = kn_start_call(kn, "kn_fft", &desc, sizeof desc, given, desc_size);
+    kn_work call = kn_start_work(kn, "kn_fft", &desc, sizeof desc, given, desc_size);
     const kn_fft_shape shape = take_shape(&call, &desc);
     kn_device_info device;
     kn_buffer_info buffer;

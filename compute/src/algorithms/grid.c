@@ -4,7 +4,7 @@
 
 enum { MOST_CELLS = 1 << 30 };
 
-void kn_index_bins(kn_call *call, kn_view bins, size_t bin_count, kn_buffer order, kn_buffer starts,
+void kn_index_bins(kn_work *call, kn_view bins, size_t bin_count, kn_buffer order, kn_buffer starts,
                    kn_address limit)
 {
     kn_sort_desc sort = {
@@ -12,7 +12,7 @@ void kn_index_bins(kn_call *call, kn_view bins, size_t bin_count, kn_buffer orde
     while ((bin_count - 1) >> sort.bit_count) sort.bit_count++;
     if (!call->status) call->status = kn_sort(call->kn, &sort);
 
-    kn_pick(call, "bins", "find_starts", "GROUP=1");
+    kn_choose_kernel(call, "bins", "find_starts", "GROUP=1");
     kn_pass_buffer(call, "sorted_bins", bins.buffer);
     kn_pass_uint(call, "count", bins.count);
     kn_pass_view(call, "limit", kn_view_at(call, limit, 4, "limit"));
@@ -23,7 +23,7 @@ void kn_index_bins(kn_call *call, kn_view bins, size_t bin_count, kn_buffer orde
 kn_status kn_build_grid_sized(kn_context *kn, const kn_grid_desc *given, size_t desc_size)
 {
     kn_grid_desc desc;
-    kn_call call = kn_start_call(kn, "kn_build_grid", &desc, sizeof desc, given, desc_size);
+    kn_work call = kn_start_work(kn, "kn_build_grid", &desc, sizeof desc, given, desc_size);
     const kn_grid *grid = &desc.grid;
     const double cells = (double)grid->cells[0] * grid->cells[1] * grid->cells[2];
     kn_expect(&call, cells >= 1 && cells <= MOST_CELLS, "a grid has from 1 to 2^30 cells");
@@ -39,7 +39,7 @@ kn_status kn_build_grid_sized(kn_context *kn, const kn_grid_desc *given, size_t 
     kn_view_at(&call, desc.limit, 4, "limit");
 
     const kn_view bins = kn_scratch_words(&call, KN_SCRATCH_BINS, count);
-    kn_pick(&call, "bins", "find_cells", "GROUP=1");
+    kn_choose_kernel(&call, "bins", "find_cells", "GROUP=1");
     kn_pass_view(&call, "positions", desc.positions);
     kn_pass_bytes(&call, "grid", grid, sizeof *grid);
     kn_pass_buffer(&call, "bins", bins.buffer);

@@ -8,14 +8,14 @@ typedef struct clustering {
     size_t slices;
 } clustering;
 
-static void pick(kn_call *call, const clustering *job, const char *kernel)
+static void pick(kn_work *call, const clustering *job, const char *kernel)
 {
-    kn_pick(call, "kmeans", kernel, "DIMENSIONS=%u CLUSTERS=%zu", job->desc.dimensions,
-            job->desc.centers.count);
+    kn_choose_kernel(call, "kmeans", kernel, "DIMENSIONS=%u CLUSTERS=%zu", job->desc.dimensions,
+                     job->desc.centers.count);
     kn_pass_view(call, "points", job->desc.points);
 }
 
-static void pass_members(kn_call *call, const clustering *job)
+static void pass_members(kn_work *call, const clustering *job)
 {
     kn_pass_buffer(call, "order", job->members.buffer);
     kn_pass_buffer(call, "starts", job->starts.buffer);
@@ -23,7 +23,7 @@ static void pass_members(kn_call *call, const clustering *job)
     kn_pass_buffer(call, "sums", job->sums.buffer);
 }
 
-static void iterate(kn_call *call, const clustering *job, kn_view changed)
+static void iterate(kn_work *call, const clustering *job, kn_view changed)
 {
     const kn_kmeans_desc *desc = &job->desc;
     pick(call, job, "label_points");
@@ -49,7 +49,7 @@ kn_status kn_kmeans_sized(kn_context *kn, const kn_kmeans_desc *given, size_t de
 {
     clustering job;
     kn_kmeans_desc *desc = &job.desc;
-    kn_call call = kn_start_call(kn, "kn_kmeans", desc, sizeof *desc, given, desc_size);
+    kn_work call = kn_start_work(kn, "kn_kmeans", desc, sizeof *desc, given, desc_size);
     if (!desc->dimensions) desc->dimensions = 3;
     const size_t count = desc->points.count, clusters = desc->centers.count;
     kn_take_view(&call, &desc->points, desc->dimensions * sizeof(float), "points");

@@ -19,7 +19,7 @@ static const char *defines_for(kn_reduction reduction, kn_scalar scalar)
 kn_status kn_reduce_sized(kn_context *kn, const kn_reduce_desc *given, size_t desc_size)
 {
     kn_reduce_desc desc;
-    kn_call call = kn_start_call(kn, "kn_reduce", &desc, sizeof desc, given, desc_size);
+    kn_work call = kn_start_work(kn, "kn_reduce", &desc, sizeof desc, given, desc_size);
     const bool bounds = desc.reduction == KN_BOUNDS;
     const kn_scalar scalar = bounds ? KN_FLOAT : kn_take_scalar(&call, desc.scalar);
     kn_expect(&call, (uint32_t)desc.reduction <= KN_BOUNDS, "reduction is no kn_reduction");
@@ -33,8 +33,8 @@ kn_status kn_reduce_sized(kn_context *kn, const kn_reduce_desc *given, size_t de
     const uint32_t group = call.toolkit->group;
     const size_t groups = kn_groups_for(&call, desc.input.count);
     const kn_view partials = kn_scratch_words(&call, KN_SCRATCH_PARTIALS, groups * WORDS_A_PARTIAL);
-    kn_pick(&call, "reduce", "reduce", "%s GROUP=%u%s", defines, group,
-            call.toolkit->nvidia ? " NVIDIA" : "");
+    kn_choose_kernel(&call, "reduce", "reduce", "%s GROUP=%u%s", defines, group,
+                     call.toolkit->nvidia ? " NVIDIA" : "");
     kn_pass_view(&call, "input", desc.input);
     kn_pass_uint(&call, "count", desc.input.count);
     kn_pass_view(&call, "limit", limit);
@@ -47,7 +47,7 @@ kn_status kn_reduce_sized(kn_context *kn, const kn_reduce_desc *given, size_t de
     }
     kn_launch_items(&call, groups * group);
 
-    kn_pick(&call, "reduce", "finish_reduce", "%s GROUP=%u", defines, group);
+    kn_choose_kernel(&call, "reduce", "finish_reduce", "%s GROUP=%u", defines, group);
     kn_pass_buffer(&call, "partials", partials.buffer);
     kn_pass_uint(&call, "count", groups);
     kn_pass_view(&call, "result", result);

@@ -11,7 +11,7 @@ typedef struct scan {
     size_t element_size;
 } scan;
 
-static void pass_ends(kn_call *call, const scan *job)
+static void pass_ends(kn_work *call, const scan *job)
 {
     kn_pass_view(call, "input", job->input);
     kn_pass_view(call, "output", job->output);
@@ -21,13 +21,13 @@ static void pass_ends(kn_call *call, const scan *job)
     kn_pass_view(call, "total", job->total);
 }
 
-static void scan_in_one_pass(kn_call *call, const scan *job)
+static void scan_in_one_pass(kn_work *call, const scan *job)
 {
     const size_t tile = NVIDIA_GROUP * NVIDIA_ITEMS;
     const size_t tiles = KN_MAX((job->input.count + tile - 1) / tile, 1);
     const kn_view board = kn_scratch_words(call, KN_SCRATCH_SCAN_BOARD, 2 * (tiles + 1));
-    kn_pick(call, "scan_nvidia", "scan", "%s GROUP=%d ITEMS=%d", job->defines, NVIDIA_GROUP,
-            NVIDIA_ITEMS);
+    kn_choose_kernel(call, "scan_nvidia", "scan", "%s GROUP=%d ITEMS=%d", job->defines,
+                     NVIDIA_GROUP, NVIDIA_ITEMS);
     pass_ends(call, job);
     kn_pass_uint(call, "count", job->input.count);
     kn_pass_view(call, "limit", job->limit);
@@ -35,13 +35,13 @@ static void scan_in_one_pass(kn_call *call, const scan *job)
     kn_launch_items(call, tiles * NVIDIA_GROUP);
 }
 
-static void scan_in_two_passes(kn_call *call, const scan *job)
+static void scan_in_two_passes(kn_work *call, const scan *job)
 {
     const uint32_t group = call->toolkit->group;
     const size_t groups = kn_groups_for(call, job->input.count);
     const kn_buffer sums = kn_scratch_words(call, KN_SCRATCH_CHUNK_SUMS, groups).buffer;
     const kn_buffer live = kn_scratch_words(call, KN_SCRATCH_LIVE, 1).buffer;
-    kn_pick(call, "scan", "sum_chunks", "%s GROUP=%u", job->defines, group);
+    kn_choose_kernel(call, "scan", "sum_chunks", "%s GROUP=%u", job->defines, group);
     kn_pass_view(call, "input", job->input);
     kn_pass_uint(call, "count", job->input.count);
     kn_pass_view(call, "limit", job->limit);
@@ -49,14 +49,14 @@ static void scan_in_two_passes(kn_call *call, const scan *job)
     kn_pass_buffer(call, "live", live);
     kn_launch_items(call, groups * group);
 
-    kn_pick(call, "scan", "scan", "%s GROUP=%u", job->defines, group);
+    kn_choose_kernel(call, "scan", "scan", "%s GROUP=%u", job->defines, group);
     pass_ends(call, job);
     kn_pass_buffer(call, "partials", sums);
     kn_pass_buffer(call, "live", live);
     kn_launch_items(call, groups * group);
 }
 
-static kn_status run(kn_call *call, const scan *job)
+static kn_status run(kn_work *call, const scan *job)
 {
     if (call->status) return call->status;
     (call->toolkit->nvidia && !job->of_floats ? scan_in_one_pass : scan_in_two_passes)(call, job);
@@ -66,7 +66,7 @@ static kn_status run(kn_call *call, const scan *job)
 kn_status kn_scan_sized(kn_context *kn, const kn_scan_desc *given, size_t desc_size)
 {
     kn_scan_desc desc;
-    kn_call call = kn_start_call(kn, "kn_scan", &desc, sizeof desc, given, desc_size);
+    kn_work call = kn_start_work(kn, "kn_scan", &desc, sizeof desc, given, desc_size);
     const bool of_floats = kn_take_scalar(&call, desc.scalar) == KN_FLOAT;
     kn_take_view(&call, &desc.input, 4, "input");
     kn_take_optional_view(&call, &desc.output, 4, "output");
@@ -81,7 +81,7 @@ kn_status kn_scan_sized(kn_context *kn, const kn_scan_desc *given, size_t desc_s
 kn_status kn_compact_sized(kn_context *kn, const kn_compact_desc *given, size_t desc_size)
 {
     kn_compact_desc desc;
-    kn_call call = kn_start_call(kn, "kn_compact", &desc, sizeof desc, given, desc_size);
+    kn_work call = kn_start_work(kn, "kn_compact", &desc, sizeof desc, given, desc_size);
     const size_t size = desc.element_size ? desc.element_size : 4;
     kn_expect(&call, size % 4 == 0, "element_size must be a multiple of 4");
     kn_take_view(&call, &desc.flags, 4, "flags");

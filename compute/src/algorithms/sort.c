@@ -18,7 +18,7 @@ typedef struct sort {
     uint32_t passes;
 } sort;
 
-static void pass_keys(kn_call *call, const sort *job, uint32_t pass, uint32_t most_bits)
+static void pass_keys(kn_work *call, const sort *job, uint32_t pass, uint32_t most_bits)
 {
     const kn_sort_desc *desc = job->desc;
     const uint32_t done = pass * DIGIT_BITS, bits = KN_MIN(desc->bit_count - done, most_bits);
@@ -31,7 +31,7 @@ static void pass_keys(kn_call *call, const sort *job, uint32_t pass, uint32_t mo
     kn_pass_bytes(call, "order", order, sizeof order);
 }
 
-static void pass_moves(kn_call *call, const sort *job, uint32_t pass)
+static void pass_moves(kn_work *call, const sort *job, uint32_t pass)
 {
     const side *from = &job->sides[pass % 2], *to = &job->sides[1 - pass % 2];
     pass_keys(call, job, pass, DIGIT_BITS);
@@ -44,31 +44,31 @@ static void pass_moves(kn_call *call, const sort *job, uint32_t pass)
                                                    : STORED_VALUES);
 }
 
-static void sort_portably(kn_call *call, const sort *job)
+static void sort_portably(kn_work *call, const sort *job)
 {
     const uint32_t group = call->toolkit->group;
     const size_t groups = kn_groups_for(call, job->desc->keys.count);
     const kn_view places = kn_scratch_words(call, KN_SCRATCH_PLACES, groups * DIGITS);
     for (uint32_t pass = 0; pass < job->passes && !call->status; pass++) {
-        kn_pick(call, "sort", "count_digits", "GROUP=%u", group);
+        kn_choose_kernel(call, "sort", "count_digits", "GROUP=%u", group);
         pass_keys(call, job, pass, DIGIT_BITS);
         kn_pass_buffer(call, "counts", places.buffer);
         kn_launch_items(call, groups * group);
         if (!call->status) call->status = kn_scan(call->kn, &(kn_scan_desc){.input = places});
 
-        kn_pick(call, "sort", "move_keys", "GROUP=%u", group);
+        kn_choose_kernel(call, "sort", "move_keys", "GROUP=%u", group);
         pass_moves(call, job, pass);
         kn_pass_buffer(call, "places", places.buffer);
         kn_launch_items(call, groups * group);
     }
 }
 
-static void pick_for_nvidia(kn_call *call, const char *kernel)
+static void pick_for_nvidia(kn_work *call, const char *kernel)
 {
-    kn_pick(call, "sort_nvidia", kernel, "GROUP=%d ITEMS=%d", NVIDIA_GROUP, NVIDIA_ITEMS);
+    kn_choose_kernel(call, "sort_nvidia", kernel, "GROUP=%d ITEMS=%d", NVIDIA_GROUP, NVIDIA_ITEMS);
 }
 
-static void sort_in_one_sweep(kn_call *call, const sort *job)
+static void sort_in_one_sweep(kn_work *call, const sort *job)
 {
     const size_t count = job->desc->keys.count, tile = NVIDIA_GROUP * NVIDIA_ITEMS;
     const size_t tiles = (count + tile - 1) / tile;
@@ -98,7 +98,7 @@ static void sort_in_one_sweep(kn_call *call, const sort *job)
 kn_status kn_sort_sized(kn_context *kn, const kn_sort_desc *given, size_t desc_size)
 {
     kn_sort_desc desc;
-    kn_call call = kn_start_call(kn, "kn_sort", &desc, sizeof desc, given, desc_size);
+    kn_work call = kn_start_work(kn, "kn_sort", &desc, sizeof desc, given, desc_size);
     desc.scalar = kn_take_scalar(&call, desc.scalar);
     kn_take_view(&call, &desc.keys, 4, "keys");
     kn_take_optional_view(&call, &desc.values, 4, "values");

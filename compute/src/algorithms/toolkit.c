@@ -44,24 +44,24 @@ static kn_toolkit *open_toolkit(kn_context *kn)
     return NULL;
 }
 
-kn_call kn_start_call(kn_context *kn, const char *name, void *desc, size_t desc_size,
+kn_work kn_start_work(kn_context *kn, const char *name, void *desc, size_t desc_size,
                       const void *given, size_t given_size)
 {
-    kn_call call = {kn, name, .status = kn ? KN_OK : KN_ERROR_USAGE};
+    kn_work call = {kn, name, .status = kn ? KN_OK : KN_ERROR_USAGE};
     kn_copy_struct(desc, desc_size, given, given_size);
     kn_expect(&call, given, "the descriptor is null");
     if (!call.status && !(call.toolkit = open_toolkit(kn))) call.status = KN_ERROR_MEMORY;
     return call;
 }
 
-void kn_expect(kn_call *call, bool holds, const char *complaint)
+void kn_expect(kn_work *call, bool holds, const char *complaint)
 {
     if (call->status || holds) return;
     call->status = KN_ERROR_USAGE;
     kn_fail(call->kn, call->status, "%s: %s", call->name, complaint);
 }
 
-void kn_take_view(kn_call *call, kn_view *view, size_t element_size, const char *what)
+void kn_take_view(kn_work *call, kn_view *view, size_t element_size, const char *what)
 {
     if (call->status) return;
     char title[TEXT_SIZE];
@@ -72,7 +72,7 @@ void kn_take_view(kn_call *call, kn_view *view, size_t element_size, const char 
                                "%s: the count must be below 2^31, and the stride 2^32", title);
 }
 
-void kn_take_optional_view(kn_call *call, kn_view *view, size_t element_size, const char *what)
+void kn_take_optional_view(kn_work *call, kn_view *view, size_t element_size, const char *what)
 {
     if (view->buffer.id || view->count)
         kn_take_view(call, view, element_size, what);
@@ -80,14 +80,14 @@ void kn_take_optional_view(kn_call *call, kn_view *view, size_t element_size, co
         *view = (kn_view){0};
 }
 
-kn_view kn_view_at(kn_call *call, kn_address address, size_t size, const char *what)
+kn_view kn_view_at(kn_work *call, kn_address address, size_t size, const char *what)
 {
     kn_view view = {address.buffer, address.offset, .count = address.buffer.id != 0};
     kn_take_optional_view(call, &view, size, what);
     return view;
 }
 
-kn_scalar kn_take_scalar(kn_call *call, kn_scalar scalar)
+kn_scalar kn_take_scalar(kn_work *call, kn_scalar scalar)
 {
     if (scalar == KN_STRUCT) return KN_UINT;
     kn_expect(call, scalar == KN_UINT || scalar == KN_INT || scalar == KN_FLOAT,
@@ -95,7 +95,7 @@ kn_scalar kn_take_scalar(kn_call *call, kn_scalar scalar)
     return scalar;
 }
 
-kn_view kn_scratch_words(kn_call *call, kn_scratch which, size_t count)
+kn_view kn_scratch_words(kn_work *call, kn_scratch which, size_t count)
 {
     if (call->status) return (kn_view){0};
     const size_t size = KN_MAX(count, 4) * sizeof(uint32_t);
@@ -126,7 +126,7 @@ static kn_program load(kn_context *kn, const char *file, const char *defines)
     return kn_load_program(kn, &(kn_program_desc){.path = path, .defines = list});
 }
 
-void kn_pick(kn_call *call, const char *file, const char *kernel, const char *defines, ...)
+void kn_choose_kernel(kn_work *call, const char *file, const char *kernel, const char *defines, ...)
 {
     if (call->status) return;
     kn_tool wanted = {call->toolkit->tools, file, kernel, .program = {0}};
@@ -154,7 +154,7 @@ void kn_pick(kn_call *call, const char *file, const char *kernel, const char *de
     call->toolkit->tools = added;
 }
 
-void kn_pass_view(kn_call *call, const char *arg, kn_view view)
+void kn_pass_view(kn_work *call, const char *arg, kn_view view)
 {
     char name[TEXT_SIZE];
     snprintf(name, sizeof name, "%s_at", arg);
@@ -164,36 +164,36 @@ void kn_pass_view(kn_call *call, const char *arg, kn_view view)
     kn_pass_bytes(call, name, words, sizeof words);
 }
 
-void kn_pass_buffer(kn_call *call, const char *arg, kn_buffer buffer)
+void kn_pass_buffer(kn_work *call, const char *arg, kn_buffer buffer)
 {
     if (!call->status) call->status = kn_set_buffer(call->kn, call->kernel, arg, buffer);
 }
 
-void kn_pass_uint(kn_call *call, const char *arg, size_t value)
+void kn_pass_uint(kn_work *call, const char *arg, size_t value)
 {
     if (!call->status) call->status = kn_set_uint(call->kn, call->kernel, arg, (uint32_t)value);
 }
 
-void kn_pass_bytes(kn_call *call, const char *arg, const void *bytes, size_t size)
+void kn_pass_bytes(kn_work *call, const char *arg, const void *bytes, size_t size)
 {
     if (!call->status) call->status = kn_set_bytes(call->kn, call->kernel, arg, bytes, size);
 }
 
-void kn_launch_items(kn_call *call, size_t count)
+void kn_launch_items(kn_work *call, size_t count)
 {
     if (!call->status) call->status = kn_run(call->kn, call->kernel, count);
 }
 
-size_t kn_groups_for(const kn_call *call, size_t count)
+size_t kn_groups_for(const kn_work *call, size_t count)
 {
     const kn_toolkit *toolkit = call->toolkit;
     const size_t most = (size_t)toolkit->compute_units * (toolkit->group == 1 ? 2 : 8);
     return KN_MIN(count / LEAST_CHUNK + 1, most);
 }
 
-void kn_copy_view(kn_call *call, kn_view to, kn_view from, size_t element_size, kn_view limit)
+void kn_copy_view(kn_work *call, kn_view to, kn_view from, size_t element_size, kn_view limit)
 {
-    kn_pick(call, "copy", "copy_view", "GROUP=1");
+    kn_choose_kernel(call, "copy", "copy_view", "GROUP=1");
     kn_pass_view(call, "from", from);
     kn_pass_view(call, "to", to);
     kn_pass_uint(call, "words", element_size / 4);

@@ -39,51 +39,51 @@ typedef struct kn_toolkit {
 } kn_toolkit;
 
 /* After its first failure the functions below do nothing, so a caller looks only at the end. */
-typedef struct kn_call {
+typedef struct kn_work {
     kn_context *kn;
     const char *name;
     kn_status status;
     kn_toolkit *toolkit;
     kn_kernel kernel; /* the one that is being given arguments */
-} kn_call;
+} kn_work;
 
 /* Copies the caller's descriptor. The toolkit is there unless the status is a failure. */
-kn_call kn_start_call(kn_context *kn, const char *name, void *desc, size_t desc_size,
+kn_work kn_start_work(kn_context *kn, const char *name, void *desc, size_t desc_size,
                       const void *given, size_t given_size);
 
 /* Fails with KN_ERROR_USAGE unless the condition holds. */
-void kn_expect(kn_call *call, bool holds, const char *complaint);
+void kn_expect(kn_work *call, bool holds, const char *complaint);
 
 /* Checks a view, and fills in its stride. The second leaves an absent one all zeros. */
-void kn_take_view(kn_call *call, kn_view *view, size_t element_size, const char *what);
-void kn_take_optional_view(kn_call *call, kn_view *view, size_t element_size, const char *what);
+void kn_take_view(kn_work *call, kn_view *view, size_t element_size, const char *what);
+void kn_take_optional_view(kn_work *call, kn_view *view, size_t element_size, const char *what);
 
 /* An address as a checked view of one element, which is absent if it has no buffer. */
-kn_view kn_view_at(kn_call *call, kn_address address, size_t size, const char *what);
+kn_view kn_view_at(kn_work *call, kn_address address, size_t size, const char *what);
 
 /* KN_UINT for the default. */
-kn_scalar kn_take_scalar(kn_call *call, kn_scalar scalar);
+kn_scalar kn_take_scalar(kn_work *call, kn_scalar scalar);
 
 /* It starts as zeros, and again whenever it grows. */
-kn_view kn_scratch_words(kn_call *call, kn_scratch which, size_t count);
+kn_view kn_scratch_words(kn_work *call, kn_scratch which, size_t count);
 
 /* Chooses a kernel of knead/algorithms/FILE.cl, built with defines that have spaces between. */
-void kn_pick(kn_call *call, const char *file, const char *kernel, const char *defines, ...)
+void kn_choose_kernel(kn_work *call, const char *file, const char *kernel, const char *defines, ...)
     KN_PRINTF(4, 5);
 
-void kn_pass_view(kn_call *call, const char *arg, kn_view view); /* as common.cl describes */
-void kn_pass_buffer(kn_call *call, const char *arg, kn_buffer buffer);
-void kn_pass_uint(kn_call *call, const char *arg, size_t value);
-void kn_pass_bytes(kn_call *call, const char *arg, const void *bytes, size_t size);
-void kn_launch_items(kn_call *call, size_t count);
+void kn_pass_view(kn_work *call, const char *arg, kn_view view); /* as common.cl describes */
+void kn_pass_buffer(kn_work *call, const char *arg, kn_buffer buffer);
+void kn_pass_uint(kn_work *call, const char *arg, size_t value);
+void kn_pass_bytes(kn_work *call, const char *arg, const void *bytes, size_t size);
+void kn_launch_items(kn_work *call, size_t count);
 
 /* Enough groups to fill the device, but none with too little to do. */
-size_t kn_groups_for(const kn_call *call, size_t count);
+size_t kn_groups_for(const kn_work *call, size_t count);
 
-void kn_copy_view(kn_call *call, kn_view to, kn_view from, size_t element_size, kn_view limit);
+void kn_copy_view(kn_work *call, kn_view to, kn_view from, size_t element_size, kn_view limit);
 
 /* Sorts the scratch bins, and lists the members of each as kn_grid_desc describes. */
-void kn_index_bins(kn_call *call, kn_view bins, size_t bin_count, kn_buffer order, kn_buffer starts,
+void kn_index_bins(kn_work *call, kn_view bins, size_t bin_count, kn_buffer order, kn_buffer starts,
                    kn_address limit);
 
 #endif

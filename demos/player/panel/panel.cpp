@@ -86,6 +86,7 @@ void draw_title(kn_context *kn, const panel_controls *controls)
         ImGui::TextDisabled("%zu vertices, %zu triangles", controls->elements, controls->triangles);
     else
         ImGui::TextDisabled("%zu elements", controls->elements);
+    if (controls->hint) ImGui::TextWrapped("%s", controls->hint);
 }
 
 constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
@@ -156,6 +157,7 @@ void handle_key(panel *self, kn_context *kn, int key, panel_controls *controls)
     case GLFW_KEY_V: controls->vsync = !controls->vsync; break;
     case GLFW_KEY_TAB: controls->hidden = !controls->hidden; break;
     case GLFW_KEY_ESCAPE: controls->quit = true; break;
+    case GLFW_KEY_Z | with_control: controls->undo = true; break;
     case GLFW_KEY_S | with_control:
         if (kn) save(self, kn);
         break;
@@ -217,7 +219,7 @@ void panel_draw(panel *self, kn_context *kn, const kn_input *input, panel_contro
     self->next_frame = (self->next_frame + 1) % history_size;
     self->frames = std::min(self->frames + 1, history_size);
     controls->chosen = nullptr;
-    controls->step = controls->reset = controls->reframe = controls->quit = false;
+    controls->step = controls->reset = controls->reframe = controls->undo = controls->quit = false;
 
     /* Tab is the panel's, not a way from one slider to the next. */
     ImGui::GetIO().KeysDown[GLFW_KEY_TAB] = false;

@@ -30,6 +30,7 @@ typedef struct panel_controls {
     const panel_setting *settings;
     size_t setting_count;
     const char *scene; /* the running demo's name, or its file */
+    const char *hint;  /* how to use it */
     const char *error; /* over the picture, even when the panel is hidden. Programs' build errors
                           and kn_shader_error are shown without it */
     size_t elements, triangles;
@@ -42,7 +43,7 @@ typedef struct panel_controls {
 
     /* What the user asked for in this frame; panel_draw sets them all. */
     const panel_demo *chosen; /* or NULL */
-    bool step, reset, reframe, quit;
+    bool step, reset, reframe, undo, quit;
     bool wants_mouse; /* the mouse is the panel's: keep it from the camera and the scene */
 } panel_controls;
 

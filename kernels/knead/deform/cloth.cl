@@ -70,7 +70,9 @@ static float3 solve_links(const cloth_args *args, float4 p, uint2 span, global c
                           global const float4 *predicted)
 {
     float3 shift = 0;
+#ifdef __NV_CL_C_VERSION
 #pragma unroll 4
+#endif
     for (uint i = 0; i < span.y; i++) {
         const link to = links[span.x + i * BLOCK];
         const float4 other = predicted[to.other & ~BEND];

@@ -1,0 +1,6 @@
+knead_benchmark(bench_deform main.c by_hand.c)
+knead_benchmark(bench_loading loading.c)
+foreach(benchmark IN ITEMS bench_deform bench_loading)
+  target_link_libraries(${benchmark} PRIVATE knead::engine)
+endforeach()
+target_compile_definitions(bench_deform PRIVATE BAKER="${PROJECT_SOURCE_DIR}/assets/baker.glb")

@@ -1,0 +1,14 @@
+add_library(knead_test_pool STATIC pool.c)
+target_link_libraries(knead_test_pool PUBLIC knead_test_data)
+knead_warnings(knead_test_pool)
+
+function(add_particle_test name)
+  knead_test_program(test_particles_${name} ${name}.c)
+  target_link_libraries(test_particles_${name} PRIVATE knead_test_pool)
+  knead_add_test(particles.${name} COMMAND test_particles_${name} LAYER ${ARGN})
+endfunction()
+
+foreach(name motion emission colliders events)
+  add_particle_test(${name})
+endforeach()
+add_particle_test(frames EACH_SHARE)
