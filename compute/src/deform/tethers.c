@@ -18,7 +18,8 @@ typedef struct visit {
 typedef struct search {
     kn_context *kn;
     const kn_weave *weave;
-    uint32_t *run; /* for each pin, one that leads those joined to it by links */
+    uint32_t *run;   /* for each pin, one that leads those joined to it by links */
+    kn_link *offers; /* for each particle, the latest visit that was queued: its pin and distance */
     visit *heap;
     size_t count, capacity;
 } search;
@@ -97,6 +98,7 @@ static kn_link *free_tether(const search *state, visit to)
 static bool spread(search *state)
 {
     const kn_weave *weave = state->weave;
+    find_runs(state);
     for (uint32_t i = 0; i < weave->count; i++)
         if (is_pin(weave, i) && !push(state, (visit){0, i, i})) return false;
     while (state->count) {
@@ -109,7 +111,12 @@ static bool spread(search *state)
         for (size_t k = 0; k < weave->spans[here.particle].second; k++) {
             const kn_link link = link_of(weave, here.particle, k);
             const visit next = {here.distance + link.length, link.other, here.pin};
-            if (free_tether(state, next) && !push(state, next)) return false;
+            kn_link *offer = &state->offers[link.other];
+            const bool beaten = offer->length > 0 && offer->length <= next.distance &&
+                                run_of(state, offer->other) == run_of(state, next.pin);
+            if (beaten || !free_tether(state, next)) continue;
+            *offer = (kn_link){next.pin, next.distance};
+            if (!push(state, next)) return false;
         }
     }
     return true;
@@ -117,14 +124,15 @@ static bool spread(search *state)
 
 kn_status kn_tie_tethers(kn_context *kn, const kn_weave *weave)
 {
-    search state = {.kn = kn, .weave = weave, .run = kn_allocate(kn, weave->count, sizeof(uint32_t))};
-    if (!state.run) return KN_ERROR_MEMORY;
+    search state = {
+        .kn = kn, .weave = weave, .run = kn_allocate(kn, weave->count, sizeof(uint32_t))};
+    state.offers = kn_allocate(kn, weave->count, sizeof *state.offers);
     for (size_t i = 0; i < 2 * weave->count; i++) weave->tethers[i].other = no_pin;
-    find_runs(&state);
-    const bool done = spread(&state);
+    const bool done = state.run && state.offers && spread(&state);
     for (size_t i = 0; i < 2 * weave->count; i++)
         if (weave->tethers[i].other == no_pin) weave->tethers[i] = (kn_link){0, FLT_MAX};
     kn_free(kn, state.heap);
+    kn_free(kn, state.offers);
     kn_free(kn, state.run);
     return done ? KN_OK : KN_ERROR_MEMORY;
 }

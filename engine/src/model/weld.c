@@ -7,13 +7,19 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+enum { LOOK_AHEAD = 16 };
+
 bool kn_find_twins(const kn_vertex *vertices, size_t count, size_t size, uint32_t *first)
 {
     const size_t slot_count = 2 * count + 1;
     uint32_t *slots = calloc(slot_count, sizeof *slots); /* a vertex's index plus one */
     if (!slots) return false;
+    /* A large table misses the cache, so each slot is asked for some vertices ahead. */
+    for (size_t i = 0; i < count; i++)
+        first[i] = (uint32_t)(XXH3_64bits(&vertices[i], size) % slot_count);
     for (size_t i = 0; i < count; i++) {
-        size_t slot = XXH3_64bits(&vertices[i], size) % slot_count;
+        if (i + LOOK_AHEAD < count) __builtin_prefetch(&slots[first[i + LOOK_AHEAD]]);
+        size_t slot = first[i];
         while (slots[slot] && memcmp(&vertices[slots[slot] - 1], &vertices[i], size) != 0)
             slot = slot + 1 < slot_count ? slot + 1 : 0;
         if (!slots[slot]) slots[slot] = (uint32_t)i + 1;
