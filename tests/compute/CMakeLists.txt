@@ -49,3 +49,6 @@ if(XVFB_RUN)
   knead_add_test(share.wrapping.glx COMMAND ${XVFB_RUN} -a $<TARGET_FILE:test_share_wrapping>
     SHARES gl ENVIRONMENT KNEAD_TEST_GL=glx)
 endif()
+
+# Another program on the same GPU would blur the times that it compares.
+set_tests_properties(compute.tune PROPERTIES RUN_SERIAL ON)

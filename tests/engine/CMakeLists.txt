@@ -23,10 +23,8 @@ target_link_libraries(test_engine_models PRIVATE PkgConfig::knead_engine_package
 target_link_libraries(test_engine_render PRIVATE PkgConfig::knead_engine_packages)
 target_include_directories(test_engine_shaders PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
 
-if(TARGET knead_panel)
 knead_engine_test(panel)
 knead_engine_test(live_edit $<TARGET_FILE:knead>)
 target_link_libraries(test_engine_panel PRIVATE knead_panel)
 # There may be one display, with one mouse.
-set_tests_properties(engine.window engine.live_edit PROPERTIES RESOURCE_LOCK display)
-endif()
+set_tests_properties(engine.window engine.live_edit PROPERTIES RUN_SERIAL ON)

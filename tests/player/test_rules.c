@@ -127,10 +127,10 @@ static void the_ray_of_a_resting_mouse_passes_through_the_model(void **state)
         test_write(test_path("far.obj"), "v 2 1 5\nv 4 1 5\nv 2 3 5\n"
                                          "v 2 1 9\nv 4 1 9\nv 2 3 9\nf 1 2 3\nf 4 5 6\n");
     const vertex *seen =
-        export_scene(scene, "--kernel", "view", "--frames", "1", "--mesh", model, "--headless")
-            .vertices;
+        export_scene(scene, "--kernel", "view", "--frames", "1", "--mesh", model).vertices;
     assert_vector(seen[0].position, 2, 1, 5);
     assert_vector(seen[1].position, 4, 3, 9);
+    if (getenv("KNEAD_TEST_GL")) skip_because("in a window, the mouse may be anywhere");
     const float *origin = seen[2].position;
     const double way[] = {3 - origin[0], 2 - origin[1], 7 - origin[2]};
     const double length = hypot(way[0], hypot(way[1], way[2]));

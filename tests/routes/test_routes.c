@@ -119,22 +119,29 @@ static void thousands_of_buffers_stay_apart_and_need_few_descriptors(void **stat
     }
 }
 
-static void come_and_go(void)
-{
-    kn_context *other = kn_create(&(kn_desc){.gl_loader = test_gl_loader});
-    const kn_buffer_desc large = {.size = 33 * MIB, .shared = true};
-    assert_int_equal(kn_destroy_buffer(other, kn_create_buffer(other, &large)), KN_OK);
-    assert_int_equal(kn_destroy_buffer(kn, kn_create_buffer(kn, &large)), KN_OK);
-    assert_int_equal(kn_last_status(other), KN_OK);
-    kn_destroy(other);
-}
-
-static void large_buffers_and_contexts_give_their_descriptors_back(void **state)
+static void large_buffers_give_their_descriptors_back(void **state)
 {
     (void)state;
-    come_and_go();
+    const kn_buffer_desc large = {.size = 33 * MIB, .shared = true};
+    int descriptors = 0;
+    for (int i = 0; i < 12; i++) {
+        assert_int_equal(kn_destroy_buffer(kn, kn_create_buffer(kn, &large)), KN_OK);
+        if (i == 3) descriptors = open_descriptors();
+    }
+    assert_int_equal(kn_last_status(kn), KN_OK);
+    assert_in_range(open_descriptors(), 0, descriptors);
+}
+
+static void so_do_contexts(void **state)
+{
+    (void)state;
+    if (!test_sharing_layer()) skip_because("a real driver keeps descriptors of its own");
     const int descriptors = open_descriptors();
-    for (int i = 0; i < 3; i++) come_and_go();
+    for (int i = 0; i < 3; i++) {
+        kn_context *other = kn_create(&(kn_desc){.gl_loader = test_gl_loader});
+        assert_true(kn_create_buffer(other, &(kn_buffer_desc){33 * MIB, .shared = true}).id);
+        kn_destroy(other);
+    }
     assert_in_range(open_descriptors(), 0, descriptors);
 }
 
@@ -246,7 +253,8 @@ int main(int argc, char **argv)
     test_require_share();
     const struct CMUnitTest tests[] = {
         TEST(thousands_of_buffers_stay_apart_and_need_few_descriptors),
-        TEST(large_buffers_and_contexts_give_their_descriptors_back),
+        TEST(large_buffers_give_their_descriptors_back),
+        TEST(so_do_contexts),
         TEST(a_range_of_many_loads_and_dispatches_arrives_whole),
         TEST(a_large_copy_leaves_the_program_and_storage_bindings),
         TEST(images_larger_than_a_load_arrive_whole)};

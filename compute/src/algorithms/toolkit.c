@@ -187,7 +187,7 @@ void kn_launch_items(kn_work *call, size_t count)
 size_t kn_groups_for(const kn_work *call, size_t count)
 {
     const kn_toolkit *toolkit = call->toolkit;
-    const size_t most = (size_t)toolkit->compute_units * (toolkit->group == 1 ? 2 : 8);
+    const size_t most = (size_t)toolkit->compute_units * (toolkit->group == 1 ? 2 : 4);
     return KN_MIN(count / LEAST_CHUNK + 1, most);
 }
 

@@ -187,7 +187,7 @@ void kn_gl_download(kn_context *kn, const kn_object *object, GLuint buffer, void
     const GladGLContext *gl = &kn->sharing.gl;
     const kn_gl_side *side = &object->gl;
     /* A shader's stores are not otherwise ordered before the commands below. */
-    if (gl->VERSION_4_2) gl->MemoryBarrier(GL_ALL_BARRIER_BITS);
+    if (gl->MemoryBarrier) gl->MemoryBarrier(GL_ALL_BARRIER_BITS);
     if (object->is_image) {
         const saved_layout saved = pack_tightly(gl, &packing, buffer);
         (side->target == GL_RENDERBUFFER ? download_renderbuffer : download_texture)(gl, object,

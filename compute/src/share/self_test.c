@@ -24,6 +24,15 @@ static kn_status exchange(kn_context *kn, const kn_open_route *slot, kn_object *
     return status;
 }
 
+static kn_status check_gl_sees(kn_context *kn, const kn_object *object, void *seen,
+                               const void *written, kn_problem *problem)
+{
+    kn_gl_download(kn, object, 0, seen);
+    if (memcmp(seen, written, object->size) == 0) return KN_OK;
+    return kn_blame(problem, KN_ERROR_UNSUPPORTED,
+                    "the self-test failed: GL did not see the bytes that OpenCL wrote");
+}
+
 static kn_status round_trip(kn_context *kn, const kn_open_route *slot, kn_object *object,
                             unsigned char *room, kn_problem *problem)
 {
@@ -37,11 +46,11 @@ static kn_status round_trip(kn_context *kn, const kn_open_route *slot, kn_object
     if (memcmp(seen, sent, size) != 0)
         return kn_blame(problem, KN_ERROR_UNSUPPORTED,
                         "the self-test failed: OpenCL did not see the bytes that GL wrote");
-    kn_gl_download(kn, object, 0, seen);
-    if (memcmp(seen, reply, size) != 0)
-        return kn_blame(problem, KN_ERROR_UNSUPPORTED,
-                        "the self-test failed: GL did not see the bytes that OpenCL wrote");
-    return KN_OK;
+    KN_TRY(check_gl_sees(kn, object, seen, reply, problem));
+
+    /* Again with no write from GL in between, since a driver may remember what it last read. */
+    KN_TRY(exchange(kn, slot, object, seen, sent, problem));
+    return check_gl_sees(kn, object, seen, sent, problem);
 }
 
 kn_status kn_test_object(kn_context *kn, const kn_open_route *route, kn_object *object, bool keep,
