@@ -13,6 +13,8 @@ function(knead_warnings target)
       $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
       # Messages are cut to their buffers on purpose.
       $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>
+      # MinGW's isfinite trips the first. The second keeps out what MSVC's C11 would not take.
+      $<$<BOOL:${MINGW}>:-Wno-float-conversion -Wpedantic>
       $<$<BOOL:${KNEAD_WERROR}>:-Werror>)
   endif()
 endfunction()

@@ -1,8 +1,10 @@
-find_package(OpenCL REQUIRED)
+option(KNEAD_LOAD_OPENCL "Open the OpenCL loader at run time, so that a game starts without it" OFF)
+
 find_package(Threads REQUIRED)
 find_path(KNEAD_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(KNEAD_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h)
 find_path(KNEAD_VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkfft VkFFT)
+find_path(KNEAD_OPENCL_INCLUDE_DIR CL/cl_icd.h REQUIRED DOC "Khronos's OpenCL headers")
 
 # A table for each context, under names that cannot clash with the game's own glad.
 knead_glad(knead_compute_glad OPTIONS --mx EXTENSIONS
@@ -13,37 +15,56 @@ knead_glad(knead_compute_glad OPTIONS --mx EXTENSIONS
 target_compile_definitions(knead_compute_glad PUBLIC
   gladLoadGLContext=kn_glad_load gladLoadGLContextUserPtr=kn_glad_load_with)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.c)
+macro(leave_out pattern)
+  list(FILTER sources EXCLUDE REGEX "${pattern}")
+endmacro()
+if(WIN32)
+  leave_out("_(posix|unix|apple)\\.c")
+elseif(APPLE)
+  leave_out("_(windows|unix)\\.c")
+else()
+  leave_out("_(windows|apple)\\.c")
+endif()
 # The `external` way to share passes file descriptors.
 if(KNEAD_VULKAN_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQUAL Linux)
-  list(FILTER sources EXCLUDE REGEX "src/share/external_absent\\.c$")
+  leave_out("external_absent")
 else()
-  list(FILTER sources EXCLUDE REGEX "src/share/external/[^/]+$")
+  leave_out("share/external/")
 endif()
 if(KNEAD_VKFFT_INCLUDE_DIR)
-  list(FILTER sources EXCLUDE REGEX "fft_plan_absent\\.c$")
+  leave_out("fft_plan_absent")
   # It only writes kernels, and optimising its 30,000 lines would double the build's time.
   set_source_files_properties(src/algorithms/fft_plan.c PROPERTIES
     COMPILE_OPTIONS $<$<NOT:$<C_COMPILER_ID:MSVC>>:-O0>)
 else()
-  list(FILTER sources EXCLUDE REGEX "fft_plan\\.c$")
+  leave_out("fft_plan\\.c")
 endif()
-add_library(knead_compute ${sources} $<TARGET_OBJECTS:knead_compute_glad>)
-add_library(knead::compute ALIAS knead_compute)
-knead_warnings(knead_compute)
-set_target_properties(knead_compute PROPERTIES C_VISIBILITY_PRESET hidden)
-target_include_directories(knead_compute PUBLIC include PRIVATE src)
-target_include_directories(knead_compute SYSTEM PRIVATE ${KNEAD_XXHASH_INCLUDE_DIR})
-target_compile_definitions(knead_compute PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(knead_compute PRIVATE
-  $<BUILD_INTERFACE:knead_compute_glad> OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS}
-  $<$<PLATFORM_ID:Linux>:m>)
+if(NOT KNEAD_LOAD_OPENCL)
+  leave_out("opencl_loader")
+endif()
 
-foreach(folder IN ITEMS "${KNEAD_VULKAN_INCLUDE_DIR}" "${KNEAD_VKFFT_INCLUDE_DIR}")
-  if(folder)
-    target_include_directories(knead_compute SYSTEM PRIVATE ${folder})
+add_library(knead_compute ${sources} $<TARGET_OBJECTS:knead_compute_glad>)
+knead_library(compute)
+target_compile_definitions(knead_compute PRIVATE CL_TARGET_OPENCL_VERSION=120
+  $<$<PLATFORM_ID:Windows>:_CRT_SECURE_NO_WARNINGS>)
+target_link_libraries(knead_compute PRIVATE
+  $<BUILD_INTERFACE:knead_compute_glad> ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Linux>:m>
+  $<$<NOT:$<PLATFORM_ID:Windows>>:Threads::Threads>)
+foreach(package IN ITEMS OPENCL XXHASH VULKAN VKFFT)
+  if(KNEAD_${package}_INCLUDE_DIR)
+    target_include_directories(knead_compute SYSTEM PRIVATE ${KNEAD_${package}_INCLUDE_DIR})
   endif()
 endforeach()
+
+if(KNEAD_LOAD_OPENCL)
+  include(${PROJECT_SOURCE_DIR}/cmake/opencl_names.cmake)
+  target_include_directories(knead_compute PRIVATE ${PROJECT_BINARY_DIR}/generated)
+  target_compile_definitions(knead_compute PRIVATE KN_LOAD_OPENCL)
+else()
+  find_package(OpenCL REQUIRED)
+  target_link_libraries(knead_compute PRIVATE OpenCL::OpenCL)
+endif()
 
 set(kernel_dir ${PROJECT_SOURCE_DIR}/kernels)
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE ${kernel_dir} ${kernel_dir}/knead/*.cl)

@@ -9,14 +9,11 @@ set(glad_names gladLoadGLContext=kn_engine_load_gl gladLoadGLContextUserPtr=kn_e
 target_compile_definitions(knead_engine_glad PRIVATE ${glad_names})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-add_library(knead_engine STATIC ${sources} $<TARGET_OBJECTS:knead_engine_glad>)
-add_library(knead::engine ALIAS knead_engine)
-knead_warnings(knead_engine)
-target_include_directories(knead_engine PUBLIC include PRIVATE src)
+add_library(knead_engine ${sources} $<TARGET_OBJECTS:knead_engine_glad>)
+knead_library(engine)
 target_include_directories(knead_engine SYSTEM PRIVATE ${knead_cglm_INCLUDE_DIRS}
   $<TARGET_PROPERTY:knead_engine_glad,INTERFACE_INCLUDE_DIRECTORIES>)
-target_compile_definitions(knead_engine PRIVATE ${glad_names} _POSIX_C_SOURCE=200809L
-  KN_SHADER_DIR="${PROJECT_SOURCE_DIR}/shaders")
+target_compile_definitions(knead_engine PRIVATE ${glad_names} _POSIX_C_SOURCE=200809L)
 target_link_libraries(knead_engine PUBLIC knead::compute PRIVATE PkgConfig::knead_engine_packages m)
 
 file(GLOB shaders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/shaders

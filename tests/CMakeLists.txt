@@ -1,9 +1,9 @@
 add_subdirectory(support)
 
-# The support folder adds the test layer itself.
+# The support folder adds the test layer itself, and the Windows tests are a build of their own.
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 list(TRANSFORM suites REPLACE "/.*" "")
-list(REMOVE_ITEM suites support layer)
+list(REMOVE_ITEM suites support layer windows)
 foreach(suite IN LISTS suites)
   add_subdirectory(${suite})
 endforeach()

@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "catalogue.h"
@@ -21,6 +22,15 @@ static size_t size_of(const char *name, const char *data)
     return strlen(data);
 }
 
+const char *source_folder(void)
+{
+    struct stat running, built;
+    const bool in_build_tree = stat("/proc/self/exe", &running) == 0 &&
+                               stat(KNEAD_BUILT_PLAYER, &built) == 0 &&
+                               running.st_dev == built.st_dev && running.st_ino == built.st_ino;
+    return in_build_tree ? KNEAD_SOURCE_DIR : NULL;
+}
+
 demo_file demo_find_file(const char *name)
 {
     demo_file found = {0};
@@ -28,7 +38,8 @@ demo_file demo_find_file(const char *name)
         if (strcmp(file[0], name) == 0) found = (demo_file){.data = file[1]};
     if (!found.data) return found;
     found.size = size_of(name, found.data);
-    snprintf(found.path, sizeof found.path, "%s/%s", KNEAD_SOURCE_DIR, name);
+    const char *source = source_folder();
+    if (source) snprintf(found.path, sizeof found.path, "%s/%s", source, name);
     if (access(found.path, R_OK) != 0) found.path[0] = '\0';
     return found;
 }

@@ -32,4 +32,7 @@ extern const demo_type scene_demo;
 /* Each built-in file's name, then its contents; ends with NULL. */
 extern const char *const player_files[];
 
+/* The checkout, if this is the player in its build tree; else NULL. */
+const char *source_folder(void);
+
 #endif

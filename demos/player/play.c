@@ -1,5 +1,6 @@
 /* knead run, and the gallery: the frame loop. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -298,11 +299,15 @@ static bool start(player *self)
     kn_error error;
     if (!find_demo_type(name, &error)) return report("%s", error.text);
     if (!check_outputs(given)) return false;
+    char shaders[4096] = "";
+    if (source_folder() && !getenv("KNEAD_SHADER_DIR"))
+        snprintf(shaders, sizeof shaders, "%s/shaders", source_folder());
     self->host.engine = kn_create_engine(&(kn_engine_desc){.title = "Knead",
                                                            .width = given->width,
                                                            .height = given->height,
                                                            .headless = given->headless,
-                                                           .no_vsync = given->frames > 0},
+                                                           .no_vsync = given->frames > 0,
+                                                           .shader_dir = *shaders ? shaders : NULL},
                                          &error);
     if (!self->host.engine) return report("%s", error.text);
     if (given->trace && !trace_open(&self->host.trace, given->trace)) return false;
@@ -345,6 +350,7 @@ bool play(const options *given)
         while (run_frame(&self)) continue;
         ok = !self.fatal && write_outputs(&self) && !*self.failure.text;
     }
+    if (self.fatal) report_unsaved_sliders(self.demo->kn);
     ok &= finish_recording(&self.recorder);
     close_instance(self.demo);
     panel_destroy(self.panel);

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "panel/programs.h"
+
 bool report(const char *format, ...)
 {
     char line[2048];
@@ -31,6 +33,23 @@ void report_diagnostics(kn_context *kn, kn_program program)
             report("%s:%u:%u: error: %s", found.place.file, found.place.line, found.place.column,
                    found.text);
     }
+}
+
+static void report_slider(kn_context *kn, kn_kernel kernel, const kn_kernel_info *info,
+                          const kn_arg_info *arg, void *user)
+{
+    (void)kn, (void)kernel, (void)info, (void)user;
+    if (!panel_is_adjusted(arg)) return;
+    char lanes[512] = "";
+    for (uint32_t i = 0; i < arg->lanes; i++)
+        snprintf(lanes + strlen(lanes), sizeof lanes - strlen(lanes), "%s%.7g", i ? "," : "",
+                 arg->value[i]);
+    report("not saved, in %s: --set %s=%s", arg->place.file, arg->name, lanes);
+}
+
+void report_unsaved_sliders(kn_context *kn)
+{
+    panel_each_param(kn, report_slider, NULL);
 }
 
 static bool cannot_write(const char *path)

@@ -17,4 +17,8 @@ bool check_output(const char *path);
 FILE *open_output(const char *path);
 bool close_output(FILE *file, const char *path);
 
+/* Prints each slider that has moved from its value in the file, so that a failure does not lose it.
+ */
+void report_unsaved_sliders(kn_context *kn);
+
 #endif

@@ -19,7 +19,7 @@ static bool start_renderer(kn_engine *engine, const kn_engine_desc *desc, kn_err
     const char *folder = desc->shader_dir ? desc->shader_dir : getenv("KNEAD_SHADER_DIR");
     return kn_create_targets(gl, &engine->targets, desc->samples ? desc->samples : 4,
                              engine->input.width, engine->input.height, error) &&
-           kn_create_shaders(&engine->shaders, folder && *folder ? folder : KN_SHADER_DIR, error);
+           kn_create_shaders(&engine->shaders, folder && *folder ? folder : NULL, error);
 }
 
 kn_engine *kn_create_engine_sized(const kn_engine_desc *given, size_t desc_size, kn_error *error)

@@ -6,3 +6,14 @@ set_tests_properties(embed_glfw PROPERTIES
   FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error")
 
 knead_add_test(embed_vector_add COMMAND vector_add)
+
+if(TARGET embed_grass)
+  set(grass COMMAND xvfb-run --auto-servernum $<TARGET_FILE:embed_grass> 5)
+  knead_add_test(embed_grass ${grass})
+  knead_add_test(embed_grass.no_driver ${grass} ENVIRONMENT OCL_ICD_VENDORS=/nonexistent/)
+  set_tests_properties(embed_grass PROPERTIES
+    PASS_REGULAR_EXPRESSION "30000 blades bent, and 0 other"
+    FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error")
+  set_tests_properties(embed_grass.no_driver PROPERTIES
+    PASS_REGULAR_EXPRESSION "OpenCL.*\n0 blades bent, and 0 other")
+endif()

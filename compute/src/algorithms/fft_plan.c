@@ -1,5 +1,6 @@
 #include "fft_plan.h"
 
+#include "base/opencl.h"
 #include "base/platform.h"
 
 #include <locale.h>
@@ -48,9 +49,10 @@ static int32_t initialize(void *user, const kn_native_handles *handles)
                                               .context = &plan->context,
                                               .bufferSize = &plan->size};
     /* It writes its kernels' numbers with sprintf. */
-    void *locale = kn_enter_c_locale();
+    kn_locale locale;
+    kn_enter_c_locale(&locale);
     plan->result = initializeVkFFT(&plan->application, configuration);
-    kn_leave_c_locale(locale);
+    kn_leave_c_locale(&locale);
     return CL_SUCCESS;
 }
 

@@ -10,6 +10,7 @@ typedef struct kn_monitor kn_monitor;
 
 kn_thread *kn_thread_start(const kn_heap *heap, void (*run)(void *data), void *data);
 void kn_thread_join(const kn_heap *heap, kn_thread *thread);
+void kn_run_once(void (*run)(void)); /* for the one caller there is */
 kn_monitor *kn_monitor_create(const kn_heap *heap);
 void kn_monitor_destroy(const kn_heap *heap, kn_monitor *monitor);
 void kn_monitor_lock(kn_monitor *monitor);
@@ -18,6 +19,7 @@ void kn_monitor_wait(kn_monitor *monitor, uint32_t at_most_ms);
 void kn_monitor_wake(kn_monitor *monitor); /* every waiter */
 
 /* Libraries opened at run time. */
+const char *kn_opencl_library_name(void);
 void *kn_library_open(const char *name);
 void *kn_library_open_if_loaded(const char *name);
 kn_gl_function kn_library_function(void *library, const char *name);
@@ -41,8 +43,17 @@ void kn_folder_list(const char *path, void (*visit)(void *data, const char *name
 char *kn_absolute_path(kn_arena *arena, const char *path);
 char *kn_user_cache_folder(kn_arena *arena);
 
-/* Gives this thread the "C" locale, in which numbers have a decimal point, until it leaves. */
-void *kn_enter_c_locale(void);
-void kn_leave_c_locale(void *callers);
+/* NULL if the variable is unset or empty. */
+char *kn_environment(kn_arena *arena, const char *name);
+
+typedef struct kn_locale {
+    void *handle; /* POSIX's */
+    int mode;     /* Windows's, as the name is */
+    char name[160];
+} kn_locale;
+
+/* Gives this thread's numbers a decimal point, until it leaves. */
+void kn_enter_c_locale(kn_locale *callers);
+void kn_leave_c_locale(const kn_locale *callers);
 
 #endif

@@ -15,6 +15,17 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#include <xlocale.h>
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#define CACHES "Library/Caches"
+#define OPENCL_LIBRARY "/System/Library/Frameworks/OpenCL.framework/OpenCL"
+#else
+#define CACHES ".cache"
+#define OPENCL_LIBRARY "libOpenCL.so.1"
+#endif
+
 enum { BILLION = 1000000000 };
 
 static uint64_t nanoseconds(struct timespec time)
@@ -69,6 +80,12 @@ void kn_thread_join(const kn_heap *heap, kn_thread *thread)
     kn_heap_free(heap, thread);
 }
 
+void kn_run_once(void (*run)(void))
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, run);
+}
+
 struct kn_monitor {
     pthread_mutex_t mutex;
     pthread_cond_t condition;
@@ -80,7 +97,9 @@ kn_monitor *kn_monitor_create(const kn_heap *heap)
     if (!monitor) return NULL;
     pthread_condattr_t steady;
     pthread_condattr_init(&steady);
+#ifndef __APPLE__
     pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
+#endif
     pthread_cond_init(&monitor->condition, &steady);
     pthread_condattr_destroy(&steady);
     pthread_mutex_init(&monitor->mutex, NULL);
@@ -106,14 +125,24 @@ void kn_monitor_unlock(kn_monitor *monitor)
 
 void kn_monitor_wait(kn_monitor *monitor, uint32_t at_most_ms)
 {
+#ifdef __APPLE__
+    const struct timespec span = {at_most_ms / 1000, at_most_ms % 1000 * 1000000L};
+    pthread_cond_timedwait_relative_np(&monitor->condition, &monitor->mutex, &span);
+#else
     const uint64_t end = kn_now() + (uint64_t)at_most_ms * 1000000;
     const struct timespec deadline = {(time_t)(end / BILLION), (long)(end % BILLION)};
     pthread_cond_timedwait(&monitor->condition, &monitor->mutex, &deadline);
+#endif
 }
 
 void kn_monitor_wake(kn_monitor *monitor)
 {
     pthread_cond_broadcast(&monitor->condition);
+}
+
+const char *kn_opencl_library_name(void)
+{
+    return OPENCL_LIBRARY;
 }
 
 void *kn_library_open(const char *name)
@@ -227,20 +256,27 @@ char *kn_absolute_path(kn_arena *arena, const char *path)
     return kn_arena_string(arena, realpath(path, resolved) ? resolved : path);
 }
 
+char *kn_environment(kn_arena *arena, const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? kn_arena_string(arena, value) : NULL;
+}
+
 char *kn_user_cache_folder(kn_arena *arena)
 {
-    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (caches && *caches) return kn_arena_format(arena, "%s/knead", caches);
-    return home && *home ? kn_arena_format(arena, "%s/.cache/knead", home) : NULL;
+    const char *caches = kn_environment(arena, "XDG_CACHE_HOME"),
+               *home = kn_environment(arena, "HOME");
+    if (caches) return kn_arena_format(arena, "%s/knead", caches);
+    return home ? kn_arena_format(arena, "%s/" CACHES "/knead", home) : NULL;
 }
 
 /* uselocale affects this thread alone. The "C" locale is static, so making it cannot fail. */
-void *kn_enter_c_locale(void)
+void kn_enter_c_locale(kn_locale *callers)
 {
-    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    callers->handle = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
 }
 
-void kn_leave_c_locale(void *callers)
+void kn_leave_c_locale(const kn_locale *callers)
 {
-    freelocale(uselocale(callers));
+    freelocale(uselocale(callers->handle));
 }

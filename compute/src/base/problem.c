@@ -2,8 +2,7 @@
 
 #include "base/heap.h"
 
-#include <CL/cl.h>
-#include <CL/cl_gl.h>
+#include "base/opencl.h"
 #include <stdarg.h>
 #include <stdio.h>
 

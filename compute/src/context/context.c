@@ -2,18 +2,16 @@
 
 #include "program/program.h"
 
-#include <stdlib.h>
-
 enum { DEFAULT_CACHE_LIMIT = 256 * 1024 * 1024 };
 
 /* An empty variable counts as unset, as an empty string in the descriptor does. */
-static const char *given_or_environment(const char *given, const char *variable)
+static const char *given_or_environment(kn_context *kn, const char *given, const char *variable)
 {
-    const char *value = given && *given ? given : getenv(variable);
-    return value && *value ? value : NULL;
+    return given && *given ? kn_arena_string(&kn->arena, given)
+                           : kn_environment(&kn->arena, variable);
 }
 
-static kn_status choose_share(kn_desc *desc, kn_problem *problem)
+static kn_status choose_share(kn_desc *desc, const char *name, kn_problem *problem)
 {
     if ((uint32_t)desc->share >= KN_SHARE_NONE)
         return kn_blame(problem, KN_ERROR_USAGE, "kn_desc.share (%d) is no way to share",
@@ -21,7 +19,6 @@ static kn_status choose_share(kn_desc *desc, kn_problem *problem)
     if (desc->share != KN_SHARE_AUTO && !desc->gl_loader)
         return kn_blame(problem, KN_ERROR_USAGE, "sharing by '%s' needs kn_desc.gl_loader",
                         kn_share_name(desc->share));
-    const char *name = given_or_environment(NULL, "KNEAD_SHARE");
     if (!name || desc->share != KN_SHARE_AUTO || !desc->gl_loader) return KN_OK;
     for (; desc->share < KN_SHARE_NONE; desc->share++)
         if (strcmp(name, kn_share_name(desc->share)) == 0) return KN_OK;
@@ -35,15 +32,14 @@ static kn_status fill_defaults(kn_context *kn, kn_problem *problem)
     if ((uint32_t)desc->fetch > KN_WHEN_TOLD)
         return kn_blame(problem, KN_ERROR_USAGE, "kn_desc.fetch (%d) is no kn_fetch",
                         (int)desc->fetch);
-    desc->device = kn_arena_string(&kn->arena, given_or_environment(desc->device, "KNEAD_DEVICE"));
+    desc->device = given_or_environment(kn, desc->device, "KNEAD_DEVICE");
     desc->include_dirs = kn_arena_strings(&kn->arena, desc->include_dirs, NULL);
     if (!desc->cache_limit) desc->cache_limit = DEFAULT_CACHE_LIMIT;
 
-    const char *cache = given_or_environment(desc->cache_dir, "KNEAD_CACHE_DIR");
-    desc->cache_dir = desc->no_cache ? NULL
-                      : cache        ? kn_arena_string(&kn->arena, cache)
-                                     : kn_user_cache_folder(&kn->arena);
-    return kn->arena.failed ? kn_blame_memory(problem) : choose_share(desc, problem);
+    const char *cache = given_or_environment(kn, desc->cache_dir, "KNEAD_CACHE_DIR");
+    desc->cache_dir = desc->no_cache ? NULL : cache ? cache : kn_user_cache_folder(&kn->arena);
+    const char *share = kn_environment(&kn->arena, "KNEAD_SHARE");
+    return kn->arena.failed ? kn_blame_memory(problem) : choose_share(desc, share, problem);
 }
 
 static kn_status open_context(kn_context *kn, kn_problem *problem)

@@ -2,7 +2,6 @@
 
 #include "context/context.h"
 
-#include <CL/cl_ext.h>
 #include <stdio.h>
 
 enum { MOST_PLATFORMS = 32, MOST_DEVICES = 64, NVIDIA_VENDOR_ID = 0x10de };
@@ -118,7 +117,9 @@ kn_devices kn_find_devices(kn_arena *arena, kn_problem *skipped)
     kn_devices devices = {0};
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint platform_count = 0;
-    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS) return devices;
+    if (!kn_load_opencl() ||
+        clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
+        return devices;
 
     for (size_t p = 0; p < KN_MIN(platform_count, MOST_PLATFORMS); p++) {
         cl_device_id ids[MOST_DEVICES];

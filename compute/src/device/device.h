@@ -4,7 +4,7 @@
 #include "base/heap.h"
 #include "base/problem.h"
 
-#include <CL/cl.h>
+#include "base/opencl.h"
 
 enum { KN_UUID_SIZE = 16 };
 

@@ -4,7 +4,7 @@
 
 #include "base/problem.h"
 
-#include <CL/cl.h>
+#include "base/opencl.h"
 
 /* Spare bytes after Knead's own buffers: PoCL's vload3 reads a fourth float. */
 enum { KN_SLACK = 64 };

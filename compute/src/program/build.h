@@ -7,7 +7,7 @@
 #include "source/outline.h"
 #include "source/values.h"
 
-#include <CL/cl.h>
+#include "base/opencl.h"
 
 typedef struct kn_parameter {
     const char *name, *type_name;

@@ -6,7 +6,7 @@
 #include "base/platform.h"
 #include "base/problem.h"
 
-#include <CL/cl.h>
+#include "base/opencl.h"
 
 typedef struct kn_builder {
     kn_monitor *monitor; /* guards the rest, and the shared part of each watch */

@@ -2,15 +2,18 @@
 #ifndef KN_BINDING_H
 #define KN_BINDING_H
 
-#include <CL/cl.h>
+#include "base/opencl.h"
 #include <stdbool.h>
+
+typedef void *(CL_API_CALL *kn_binding_getter)(void);
 
 typedef struct kn_binding {
     const char *name; /* "GLX", "EGL", ... */
     void *library;
-    void *(*current_context)(void);
+    kn_binding_getter current_context;
     void *context;
-    cl_context_properties properties[4]; /* two pairs that name the context to OpenCL */
+    cl_context_properties properties[4]; /* up to two pairs that name it to OpenCL */
+    bool spans_devices; /* any device that lists sharing can share with it, as on macOS */
 } kn_binding;
 
 /* False if no GL context is current. */

@@ -2,8 +2,6 @@
 
 #include "base/platform.h"
 
-#include <CL/cl_gl.h>
-
 /* Only libraries that the game has loaded are asked, so Knead links neither GLX nor EGL. */
 static const struct {
     const char *name, *library, *get_context, *get_display;
@@ -16,12 +14,13 @@ static const struct {
 
 bool kn_find_binding(kn_binding *binding)
 {
-    typedef void *(*getter)(void);
     for (size_t i = 0; i < KN_COUNT(systems); i++) {
         void *library = kn_library_open_if_loaded(systems[i].library);
         if (!library) continue;
-        const getter get_context = (getter)kn_library_function(library, systems[i].get_context);
-        const getter get_display = (getter)kn_library_function(library, systems[i].get_display);
+        const kn_binding_getter get_context =
+            (kn_binding_getter)kn_library_function(library, systems[i].get_context);
+        const kn_binding_getter get_display =
+            (kn_binding_getter)kn_library_function(library, systems[i].get_display);
         void *context = get_context && get_display ? get_context() : NULL;
         if (context) {
             *binding = (kn_binding){

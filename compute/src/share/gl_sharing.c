@@ -2,8 +2,6 @@
 #include "context/context.h"
 #include "share/gl_object.h"
 
-#include <CL/cl_gl.h>
-
 /* A GL object as CL sees it. Ranges of one buffer share it: a driver that shares by copying would
  * otherwise overwrite one range with another's old view of it. */
 typedef struct gl_memory {
@@ -37,6 +35,7 @@ static kn_status blame_other_device(const kn_context *kn, kn_problem *problem)
 
 static kn_status check_behind_gl(const kn_context *kn, const kn_device *device, kn_problem *problem)
 {
+    if (device->info.lists_gl_sharing && kn->sharing.binding.spans_devices) return KN_OK;
     void *address =
         device->info.lists_gl_sharing
             ? clGetExtensionFunctionAddressForPlatform(device->platform, "clGetGLContextInfoKHR")

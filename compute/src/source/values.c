@@ -11,19 +11,21 @@
 
 static double parse_double(const char *text, const char **end)
 {
-    void *callers = kn_enter_c_locale();
+    kn_locale callers;
+    kn_enter_c_locale(&callers);
     char *stop;
     const double value = strtod(text, &stop);
-    kn_leave_c_locale(callers);
+    kn_leave_c_locale(&callers);
     *end = stop;
     return value;
 }
 
 static void format_double(char *text, size_t size, int digits, double value)
 {
-    void *callers = kn_enter_c_locale();
+    kn_locale callers;
+    kn_enter_c_locale(&callers);
     snprintf(text, size, "%.*g", digits, value);
-    kn_leave_c_locale(callers);
+    kn_leave_c_locale(&callers);
 }
 
 static const struct {

@@ -36,7 +36,7 @@ typedef struct kn_engine_desc {
     bool no_vsync;
     uint32_t samples;       /* a pixel, for meshes; by default 4 */
     const char *shader_dir; /* files here replace the built-in shaders, and reload when saved. By
-                               default KNEAD_SHADER_DIR, else a build tree's shaders/ */
+                               default KNEAD_SHADER_DIR, else none */
 } kn_engine_desc;
 
 /* Fails with no display, no GL 3.3, or a size that GL cannot draw. `desc` may be NULL. */

@@ -96,7 +96,7 @@ bool kn_create_shaders(kn_shaders *shaders, const char *folder, kn_error *error)
         kn_shader_file *file = &shaders->files[i];
         file->name = kn_engine_shaders[2 * i];
         file->built_in = kn_engine_shaders[2 * i + 1];
-        snprintf(file->path, sizeof file->path, "%s/%s", folder, file->name);
+        if (folder) snprintf(file->path, sizeof file->path, "%s/%s", folder, file->name);
         refresh(file);
     }
     return true;

@@ -31,6 +31,7 @@ typedef struct kn_shaders {
     size_t program_count;
 } kn_shaders;
 
+/* With no folder, the built-in files are all there is. */
 bool kn_create_shaders(kn_shaders *shaders, const char *folder, kn_error *error);
 
 /* The program made of two built-in files, built at its first use. A saved file that is broken by

@@ -1,0 +1,20 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    # The formatter's and the drivers' versions are Debian 12's.
+    container: debian:12
+    timeout-minutes: 90
+    steps:
+      - run: apt-get update && apt-get install -y git ca-certificates
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$PWD" && .ci/run

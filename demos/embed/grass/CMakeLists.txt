@@ -1,0 +1,11 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(grass_packages QUIET IMPORTED_TARGET sdl2 glew)
+if(NOT grass_packages_FOUND)
+  message(STATUS "Leaving out embed_grass, which needs SDL2 and GLEW")
+  return()
+endif()
+
+add_executable(embed_grass main.cpp)
+target_link_libraries(embed_grass PRIVATE knead::compute PkgConfig::grass_packages)
+target_compile_features(embed_grass PRIVATE cxx_std_17)
+knead_warnings(embed_grass)
