@@ -19,7 +19,7 @@ bool kn_read_whole_file(const char *path, bool binary, kn_bytes *bytes, kn_error
 
 /* The same, for a file that is in memory already. */
 bool kn_copy_whole_file(const char *path, const void *data, size_t size, kn_bytes *bytes,
- kn_error *error);
+                        kn_error *error);
 
 /* Writes beside `path`, then renames, so that a failure leaves what was there. */
 bool kn_write_whole_file(const char *path, bool (*write)(FILE *file, const void *user),

@@ -34,8 +34,8 @@ typedef struct kn_spot {
 
 static inline kn_spot kn_find_spot(const kn_splat_view *view, global const float *depth, float3 p)
 {
-    const float4 clip = view->columns[0] * p.x + view->columns[1] * p.y + view->columns[2] * p.z +
-                        view->columns[3];
+    const float4 clip =
+        view->columns[0] * p.x + view->columns[1] * p.y + view->columns[2] * p.z + view->columns[3];
     const float nearness = native_recip(clip.w);
     const float x = clip.x * nearness, y = clip.y * nearness, z = clip.z * nearness;
     /* A NaN fails each of these. */

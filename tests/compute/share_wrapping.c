@@ -20,8 +20,7 @@ TEST(the_context_shares_as_it_was_asked_to)
     if (test_share() != KN_SHARE_AUTO) assert_int_equal(info.share, test_share());
     assert_string_equal(kn_share_reason(kn, info.share), "");
     assert_string_equal(info.gl_renderer, (const char *)glGetString(GL_RENDERER));
-    const char *binding = getenv("KNEAD_TEST_GL");
-    assert_string_equal(info.gl_binding, binding && strcmp(binding, "glx") == 0 ? "GLX" : "EGL");
+    assert_string_equal(info.gl_binding, test_gl_binding());
 }
 
 TEST(ten_frames_scale_packed_positions_as_the_host_would)

@@ -84,6 +84,11 @@ void test_gl_close(void)
     eglDestroyContext(display, context);
 }
 
+const char *test_gl_binding(void)
+{
+    return window ? "GLX" : "EGL";
+}
+
 kn_gl_function test_gl_loader(const char *name)
 {
     const kn_gl_function function = load(name);

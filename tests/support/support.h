@@ -31,6 +31,7 @@ void test_assert_contains(const char *text, const char *part, const char *file, 
  * framebuffer, or a hidden GLX window's if KNEAD_TEST_GL=glx. */
 void test_gl_open(void);
 void test_gl_close(void);
+const char *test_gl_binding(void); /* as kn_context_info names it */
 
 /* For kn_desc.gl_loader. It lets the test layer see whether Knead waits for GL. */
 kn_gl_function test_gl_loader(const char *name);

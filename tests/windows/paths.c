@@ -1,4 +1,4 @@
-/* What is particular to Windows: UTF-16 names, backslashes, the cache's folder and WGL. */
+/* What is particular to Windows: UTF-16 names, backslashes and the cache's folder. */
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
@@ -22,11 +22,6 @@ static const char *write_wide(const char *folder, const char *name, const char *
     fputs(text, file);
     fclose(file);
     return path;
-}
-
-TEST(the_binding_is_wgl)
-{
-    assert_string_equal(context_info().gl_binding, "WGL");
 }
 
 TEST(a_file_with_any_name_loads_reloads_and_is_saved)
@@ -77,7 +72,6 @@ TEST(the_cache_is_in_the_local_application_data_and_stays_bounded)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ENTRY(the_binding_is_wgl),
         ENTRY(a_file_with_any_name_loads_reloads_and_is_saved),
         ENTRY(the_cache_is_in_the_local_application_data_and_stays_bounded),
     };

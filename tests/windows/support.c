@@ -56,6 +56,11 @@ void test_gl_close(void)
     DestroyWindow(window);
 }
 
+const char *test_gl_binding(void)
+{
+    return "WGL";
+}
+
 kn_share test_share(void)
 {
     const char *name = getenv("KNEAD_SHARE");

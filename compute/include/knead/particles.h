@@ -122,7 +122,7 @@ typedef enum kn_force_kind {
     KN_FORCE_ATTRACTOR,   /* by strength / distance^2 towards `position`, softened in `radius` */
     KN_FORCE_VORTEX,      /* around the axis `vector` through `position`, by `strength` at `radius`
                              from it and less elsewhere */
-    KN_FORCE_CURL         /* by about `strength`, in eddies `radius` across that drift at `vector` */
+    KN_FORCE_CURL /* by about `strength`, in eddies `radius` across that drift at `vector` */
 } kn_force_kind;
 
 typedef struct kn_force_desc {
@@ -213,8 +213,8 @@ typedef struct kn_particles_report {
     /* As of the latest update that has come back: */
     size_t alive;
     uint64_t born;
-    uint64_t dropped;     /* births that found the pool full */
-    uint64_t lost_events; /* that found no room, as when the game does not poll */
+    uint64_t dropped;                   /* births that found the pool full */
+    uint64_t lost_events;               /* that found no room, as when the game does not poll */
     float bounds_min[3], bounds_max[3]; /* sizes included; zeros if none is alive */
 } kn_particles_report;
 

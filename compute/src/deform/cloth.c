@@ -60,9 +60,11 @@ static kn_status upload(kn_context *kn, cloth *self, const kn_weave *weave)
 
 static kn_status check_desc(kn_context *kn, kn_cloth_desc *desc, size_t count)
 {
-    KN_CHECK(kn_check_vertex_view(kn, &desc->positions, KN_XYZ, count, "kn_create_cloth: positions"));
+    KN_CHECK(
+        kn_check_vertex_view(kn, &desc->positions, KN_XYZ, count, "kn_create_cloth: positions"));
     if (desc->normals.buffer.id)
-        KN_CHECK(kn_check_vertex_view(kn, &desc->normals, KN_XYZ, count, "kn_create_cloth: normals"));
+        KN_CHECK(
+            kn_check_vertex_view(kn, &desc->normals, KN_XYZ, count, "kn_create_cloth: normals"));
     if (desc->pin_count && !desc->pins)
         return kn_fail(kn, KN_ERROR_USAGE, "kn_create_cloth: a pin_count needs pins");
     for (size_t i = 0; i < desc->pin_count; i++)
@@ -80,7 +82,8 @@ static kn_status build(kn_context *kn, void *record, const void *given, kn_buffe
     const kn_topology_record *topology = kn_find_topology(kn, desc.topology);
     if (!topology) return KN_ERROR_HANDLE;
     KN_CHECK(check_desc(kn, &desc, topology->vertex_count));
-    *self = (cloth){.topology = desc.topology, .positions = desc.positions, .normals = desc.normals};
+    *self =
+        (cloth){.topology = desc.topology, .positions = desc.positions, .normals = desc.normals};
 
     kn_surface surface;
     kn_weave weave = {0};

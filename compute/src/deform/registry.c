@@ -122,7 +122,8 @@ kn_status kn_make_deform_buffer(kn_context *kn, kn_buffer *buffer, const void *d
                                 const char *label)
 {
     *buffer = kn_create_buffer(
-        kn, &(kn_buffer_desc){.size = size ? size : 16, .data = size ? data : NULL, .label = label});
+        kn,
+        &(kn_buffer_desc){.size = size ? size : 16, .data = size ? data : NULL, .label = label});
     return buffer->id ? KN_OK : kn_last_status(kn);
 }
 

@@ -62,7 +62,8 @@ static kn_status check_desc(kn_context *kn, kn_stack_desc *desc, size_t count)
     if (!desc->normals.buffer.id || !desc->uvs.buffer.id || !desc->topology.id)
         return kn_fail(kn, KN_ERROR_USAGE,
                        "kn_create_stack: tangents need normals, uvs and a topology");
-    KN_CHECK(kn_check_vertex_view(kn, &desc->uvs, 2 * sizeof(float), count, "kn_create_stack: uvs"));
+    KN_CHECK(
+        kn_check_vertex_view(kn, &desc->uvs, 2 * sizeof(float), count, "kn_create_stack: uvs"));
     return kn_check_vertex_view(kn, &desc->tangents, 4 * sizeof(float), total,
                                 "kn_create_stack: tangents");
 }

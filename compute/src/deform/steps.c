@@ -183,8 +183,8 @@ static kn_status plan_morph(plan *of)
     kn_step *step = &of->step;
     const size_t count = of->stack->count, total = of->given.targets.count;
     if (!total || total % count) return refuse(of, "`targets` must hold whole meshes");
-    KN_CHECK(
-        take_view(of, of->given.targets, KN_XYZ, total, "targets", &step->first, &step->args.first));
+    KN_CHECK(take_view(of, of->given.targets, KN_XYZ, total, "targets", &step->first,
+                       &step->args.first));
     if (of->given.target_normals.buffer.id) {
         KN_CHECK(take_view(of, of->given.target_normals, KN_XYZ, total, "target_normals",
                            &step->second, &step->args.second));
@@ -202,7 +202,8 @@ static kn_status plan_skin(plan *of)
     const size_t joint_size = of->given.joint_size ? of->given.joint_size : 2;
     const size_t weight_size = of->given.joint_weight_size ? of->given.joint_weight_size : 4;
     if (joint_size > 2) return refuse(of, "joint_size must be 1 or 2");
-    if (weight_size > 2 && weight_size != 4) return refuse(of, "joint_weight_size must be 1, 2 or 4");
+    if (weight_size > 2 && weight_size != 4)
+        return refuse(of, "joint_weight_size must be 1, 2 or 4");
     KN_CHECK(take_view(of, of->given.joints, 4 * joint_size, count, "joints", &step->first,
                        &step->args.first));
     KN_CHECK(take_view(of, of->given.joint_weights, 4 * weight_size, count, "joint_weights",
@@ -323,7 +324,8 @@ kn_status kn_plan_steps(kn_context *kn, kn_stack_record *stack, const kn_deforme
                               (const char *)deformers + i * deformer_size, deformer_size);
         if (of.given.kind == KN_DEFORM_NOTHING) continue;
         KN_CHECK(plan_step(&of));
-        kn_step *steps = grow(kn, stack->steps, &stack->step_capacity, step_count + 1, sizeof *steps);
+        kn_step *steps =
+            grow(kn, stack->steps, &stack->step_capacity, step_count + 1, sizeof *steps);
         if (!steps) return KN_ERROR_MEMORY;
         stack->steps = steps;
         const void *old = &steps[step_count], *fresh = &of.step;

@@ -37,8 +37,8 @@ void kn_send_mail(kn_system *system)
     }
     box->tickets[box->sent++ % KN_DELIVERIES] = ticket;
     if (system->has_events)
-        kn_note_status(
-            system, kn_fill(kn, tally, offsetof(kn_tally, events), sizeof none, &none, sizeof none));
+        kn_note_status(system, kn_fill(kn, tally, offsetof(kn_tally, events), sizeof none, &none,
+                                       sizeof none));
 }
 
 void kn_close_mailbox(kn_system *system)

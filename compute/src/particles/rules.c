@@ -190,7 +190,8 @@ static kn_emitter_rule make_emitter_rule(const kn_emitter_desc *desc)
         .trigger = desc->trigger,
         .count = desc->count,
         .blended = desc->blended,
-        .reports = (desc->report_hits ? KN_HIT_FLAG : 0u) | (desc->report_deaths ? KN_DIED_FLAG : 0u)};
+        .reports =
+            (desc->report_hits ? KN_HIT_FLAG : 0u) | (desc->report_deaths ? KN_DIED_FLAG : 0u)};
     rule.inherits_color = !take_color(rule.color, desc->color);
     take_range(rule.lifetime, desc->lifetime, 1);
     take_range(rule.speed, desc->speed, 0);
@@ -270,7 +271,8 @@ static kn_status take_heights(kn_system *system, uint32_t index, const kn_collid
         return KN_OK;
     }
     if (system->heights.id && rules->colliders[index].shape != KN_COLLIDE_HEIGHTS)
-        return kn_fail(kn, KN_ERROR_USAGE, "kn_set_collider: the system has a height field already");
+        return kn_fail(kn, KN_ERROR_USAGE,
+                       "kn_set_collider: the system has a height field already");
     kn_view view = desc->heights;
     if (kn_check_view(kn, &view, sizeof(float), "kn_set_collider: heights"))
         return kn_last_status(kn);

@@ -4,7 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-/* A system's handle is that of its pool, so the core's rules make a stale or foreign one unknown. */
+/* A system's handle is that of its pool, so the core's rules make a stale or foreign one unknown.
+ */
 typedef struct layer {
     kn_system *systems;
 } layer;
@@ -17,9 +18,9 @@ static const char *const kernel_names[KN_STAGES] = {
     "collect_events",    "count_particles", "list_particles", "show_particles"};
 
 /* A kernel's argument of one of these names gets that store. */
-static const char *const store_names[KN_STORES] = {
-    "particles", "rules", "tally",     "ranks",   "contacts",
-    "order",     "keys",  "instances", "command", "heights"};
+static const char *const store_names[KN_STORES] = {"particles", "rules",  "tally", "ranks",
+                                                   "contacts",  "order",  "keys",  "instances",
+                                                   "command",   "heights"};
 
 void kn_copy_sized(void *to, size_t to_size, const void *from, size_t from_size)
 {

@@ -57,8 +57,9 @@ void kn_move_step(kn_system *system, double dt, uint64_t emitted, bool reports)
 
     const size_t marks = system->desc.capacity * KN_LIST_COUNT;
     const kn_buffer ranks = system->stores[KN_STORE_RANKS];
-    kn_note_status(system, kn_scan(kn, &(kn_scan_desc){.input = {ranks, .count = marks},
-                                                       .total = {ranks, marks * sizeof(uint32_t)}}));
+    kn_note_status(system,
+                   kn_scan(kn, &(kn_scan_desc){.input = {ranks, .count = marks},
+                                               .total = {ranks, marks * sizeof(uint32_t)}}));
     if (reports) run_over_pool(system, system->kernels[KN_STAGE_COLLECT]);
     kn_note_status(system, kn_set_vector(kn, count, "emitted", KN_ULONG, 1, &emitted));
     kn_note_status(system, kn_set_uint(kn, count, "reports", reports));
@@ -135,9 +136,11 @@ static void show(kn_system *system, const kn_particles_update *update)
 static bool prepare(kn_system *system)
 {
     kn_context *kn = system->kn;
-    const kn_buffer heights = system->heights.id ? system->heights : system->stores[KN_STORE_NOTHING];
+    const kn_buffer heights =
+        system->heights.id ? system->heights : system->stores[KN_STORE_NOTHING];
     const uint32_t *vertices = &system->desc.vertex_count;
-    if (!kn_note_status(system, kn_set_buffer(kn, system->kernels[KN_STAGE_MOVE], "heights", heights)) ||
+    if (!kn_note_status(system,
+                        kn_set_buffer(kn, system->kernels[KN_STAGE_MOVE], "heights", heights)) ||
         !kn_note_status(system, kn_fill(kn, system->stores[KN_STORE_COMMAND], 0, sizeof *vertices,
                                         vertices, sizeof *vertices)))
         return false;

@@ -156,7 +156,9 @@ static kn_status check_image_name(const GladGLContext *gl, const kn_gl_side *sid
     if (!gl->IsTexture(side->name))
         return kn_blame(problem, KN_ERROR_USAGE, "%u is no GL texture", side->name);
     GLint actual = (GLint)bind_target(side->target);
-    if (gl->VERSION_4_5) gl->GetTextureParameteriv(side->name, GL_TEXTURE_TARGET, &actual);
+    /* Mesa answers this only in a core profile. */
+    if (gl->VERSION_4_5 && kn_gl_number(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT)
+        gl->GetTextureParameteriv(side->name, GL_TEXTURE_TARGET, &actual);
     if ((GLenum)actual != bind_target(side->target))
         return kn_blame(problem, KN_ERROR_USAGE, "its target is 0x%x, but gl_target says 0x%x",
                         (GLenum)actual, side->target);

@@ -78,7 +78,8 @@ static bool pass_model(channel *end, kn_model_data *data)
     for (size_t i = 0; i < KN_MODEL_BLOCKS; i++) passed = pass_block(end, blocks[i], passed);
     for (size_t i = 0; data->materials && i < data->material_count; i++) {
         kn_material_data *each = &data->materials[i];
-        const size_t size = (size_t)4 * each->material.texture_width * each->material.texture_height;
+        const size_t size =
+            (size_t)4 * each->material.texture_width * each->material.texture_height;
         passed = pass_block(end, (kn_model_block){&each->pixels, size}, passed);
     }
     return passed;
@@ -137,16 +138,16 @@ static bool receive(int descriptor, kn_model_data *data, const char *path, kn_er
         }
     }
     if (end.out_of_memory) return kn_set_error(error, "%s: out of memory", path);
-    return kn_set_error(error,
-                        "%s: the model is damaged: Assimp crashed or hung on it; export it again",
-                        path);
+    return kn_set_error(
+        error, "%s: the model is damaged: Assimp crashed or hung on it; export it again", path);
 }
 
 bool kn_import_model_apart(kn_model_data *data, const kn_model_source *source, kn_error *error)
 {
     int ends[2];
     if (pipe(ends) != 0)
-        return kn_set_error(error, "%s: cannot start its reader: %s", source->path, strerror(errno));
+        return kn_set_error(error, "%s: cannot start its reader: %s", source->path,
+                            strerror(errno));
     const pid_t child = fork();
     if (child == 0) be_the_child(ends, source);
     if (child < 0)

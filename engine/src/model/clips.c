@@ -45,8 +45,8 @@ static bool make_room(const kn_importer *in, kn_rig *rig)
     return rig->motions && rig->fades && rig->keys;
 }
 
-static void add_key(const clip_reader *from, kn_range *keys, double ticks, float x, float y, float z,
-                    float w)
+static void add_key(const clip_reader *from, kn_range *keys, double ticks, float x, float y,
+                    float z, float w)
 {
     const float seconds = (float)(ticks / from->ticks_a_second);
     if (!keys->count++) keys->first = from->rig->key_count;
@@ -86,7 +86,8 @@ static void add_fades(const clip_reader *from, const struct aiMeshMorphAnim *cha
         kn_fade fade = {.target = targets.first + target};
         for (size_t i = 0; i < channel->mNumKeys; i++) {
             const struct aiMeshMorphKey *key = &channel->mKeys[i];
-            size_t at = target < key->mNumValuesAndWeights && key->mValues[target] == target ? target : 0;
+            size_t at =
+                target < key->mNumValuesAndWeights && key->mValues[target] == target ? target : 0;
             while (at < key->mNumValuesAndWeights && key->mValues[at] != target) at++;
             if (at < key->mNumValuesAndWeights)
                 add_key(from, &fade.keys, key->mTime, (float)key->mWeights[at], 0, 0, 0);
@@ -118,7 +119,8 @@ static void read_clip(const kn_importer *in, kn_rig *rig, size_t index)
     for (size_t i = 0; i < given->mNumChannels; i++) add_motion(&from, given->mChannels[i]);
     for (size_t i = 0; i < given->mNumMorphMeshChannels; i++)
         add_fades(&from, given->mMorphMeshChannels[i]);
-    qsort(&rig->motions[clip->motions.first], clip->motions.count, sizeof(kn_motion), compare_nodes);
+    qsort(&rig->motions[clip->motions.first], clip->motions.count, sizeof(kn_motion),
+          compare_nodes);
 }
 
 bool kn_import_clips(kn_importer *in, kn_error *error)

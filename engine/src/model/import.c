@@ -181,9 +181,9 @@ static bool survey(kn_importer *in, kn_error *error)
     if (!in->draft.vertex_count)
         return kn_set_error(error, "%s: the model has no vertices", in->path);
     return !is_too_large(&in->draft) ||
-           kn_set_error(error,
-                        "%s: the model is too large: Knead reads up to %d vertices and %d triangles",
-                        in->path, KN_MOST_MODEL_VERTICES, KN_MOST_MODEL_TRIANGLES);
+           kn_set_error(
+               error, "%s: the model is too large: Knead reads up to %d vertices and %d triangles",
+               in->path, KN_MOST_MODEL_VERTICES, KN_MOST_MODEL_TRIANGLES);
 }
 
 static bool gather(kn_importer *in, kn_error *error)
@@ -219,7 +219,8 @@ bool kn_import_model(kn_model_data *data, const kn_model_source *source, kn_erro
                       .path = source->path,
                       .format = source->format,
                       .data = data};
-    const bool imported = in.scene && survey(&in, error) && gather(&in, error) && finish(&in, error);
+    const bool imported =
+        in.scene && survey(&in, error) && gather(&in, error) && finish(&in, error);
     free(in.nodes);
     free((void *)in.by_name);
     free(in.pieces);

@@ -125,7 +125,10 @@ void kn_list_model_blocks(kn_model_data *data, kn_model_block blocks[KN_MODEL_BL
     kn_model *model = &data->model;
     kn_rig *rig = &data->rig;
     const size_t count = model->vertex_count;
-#define BLOCK(array, elements) {&(array), (elements) * sizeof *(array)}
+#define BLOCK(array, elements)                                                                     \
+    {                                                                                              \
+        &(array), (elements) * sizeof *(array)                                                     \
+    }
     const kn_model_block all[] = {
         BLOCK(model->positions, 3 * count),
         BLOCK(model->normals, 3 * count),

@@ -119,7 +119,8 @@ static bool find_joint(const kn_importer *in, const kn_piece *piece, size_t node
 
     const void *bytes = joint.offset;
     uint32_t number = joint.next;
-    while (number && memcmp((const void *)rig->joints[number - 1].offset, bytes, sizeof offset) != 0)
+    while (number &&
+           memcmp((const void *)rig->joints[number - 1].offset, bytes, sizeof offset) != 0)
         number = rig->joints[number - 1].next;
     if (!number) {
         if (in->data->model.joint_count == MOST_JOINTS) return false;
@@ -155,7 +156,8 @@ static bool bind_bone(const kn_importer *in, const kn_piece *piece, const struct
         if (!isnormal(influence->mWeight) || influence->mWeight < 0 ||
             influence->mVertexId >= piece->mesh->mNumVertices)
             continue;
-        if (!used && !find_joint(in, piece, (size_t)(node - in->nodes), bone->mOffsetMatrix, &joint))
+        if (!used &&
+            !find_joint(in, piece, (size_t)(node - in->nodes), bone->mOffsetMatrix, &joint))
             return false;
         used = true;
         add_influence(&in->draft.vertices[piece->first_vertex + influence->mVertexId], joint,
@@ -192,8 +194,8 @@ bool kn_bind_joints(kn_importer *in, kn_error *error)
     const kn_rig *rig = &in->data->rig;
     for (size_t i = 0; rig->nodes && i < in->piece_count; i++)
         if (!bind_piece(in, &in->pieces[i]))
-            return kn_set_error(error, "%s: the model is too large: it has over %d joints", in->path,
-                                MOST_JOINTS);
+            return kn_set_error(error, "%s: the model is too large: it has over %d joints",
+                                in->path, MOST_JOINTS);
     bool finite = true;
     for (size_t i = 0; i < in->data->model.joint_count; i++)
         finite = finite && all_finite(rig->joints[i].offset, 16);
@@ -269,7 +271,8 @@ static bool import_targets(const kn_importer *in, kn_error *error)
     }
     return (all_finite(model->target_positions, floats) &&
             all_finite(in->data->rig.target_weights, model->target_count)) ||
-           kn_set_error(error, "%s: the model is damaged: a morph target is not a number", in->path);
+           kn_set_error(error, "%s: the model is damaged: a morph target is not a number",
+                        in->path);
 }
 
 bool kn_finish_rig(kn_importer *in, kn_error *error)

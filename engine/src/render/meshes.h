@@ -6,12 +6,12 @@
 
 /* It starts as zeros. Its GL objects end with the context. */
 typedef struct kn_meshes {
-    bool on_stage;     /* in this frame */
-    float centre[3];   /* of the stage's floor */
-    float radius;      /* of its box */
-    float to_sun[3];   /* a unit vector */
+    bool on_stage;      /* in this frame */
+    float centre[3];    /* of the stage's floor */
+    float radius;       /* of its box */
+    float to_sun[3];    /* a unit vector */
     float sun_lens[16]; /* from the model's space to the shadow map's clip space */
-    float texel;       /* of the shadow map, in the model's units */
+    float texel;        /* of the shadow map, in the model's units */
     uint32_t shadow_framebuffer, shadow_map;
 } kn_meshes;
 

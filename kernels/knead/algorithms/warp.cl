@@ -14,7 +14,9 @@ static inline uint warp_ballot(bool vote)
 static inline uint warp_read(uint value, uint lane)
 {
     uint result;
-    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, -1;" : "=r"(result) : "r"(value), "r"(lane));
+    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, -1;"
+                     : "=r"(result)
+                     : "r"(value), "r"(lane));
     return result;
 }
 

@@ -39,8 +39,8 @@ kernel void bend(step_args args, global const float *from, global const float *w
 {
     const point at = begin(&args, from);
     const float t = progress(&args, at.p), angle = args.amount * t, arc = args.length * t;
-    const float2 flat = (float2)(dot(at.p - args.origin.xyz, args.across.xyz),
-                                 height_of(&args, at.p));
+    const float2 flat =
+        (float2)(dot(at.p - args.origin.xyz, args.across.xyz), height_of(&args, at.p));
     const float2 chord = arc * sinc(angle / 2) * (float2)(sin(angle / 2), cos(angle / 2));
     const float2 ahead = (float2)(sin(angle), cos(angle)), inward = (float2)(ahead.y, -ahead.x);
     const float2 shift = chord + inward * flat.x + ahead * (flat.y - arc) - flat;

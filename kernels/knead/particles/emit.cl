@@ -171,7 +171,8 @@ kernel void emit_children(global kn_particle *particles, constant system_rules *
 
     uint nth = i - (broods[slot] - broods[0]), index = 0, count = 0;
     for (; index < MOST_RULES; index++, nth -= count) {
-        count = count_children(rules->emitters + index, parent->flags, parent->before.w, parent->age);
+        count =
+            count_children(rules->emitters + index, parent->flags, parent->before.w, parent->age);
         if (!(rules->emitters[parent->emitter % MOST_RULES].children >> index & 1)) count = 0;
         if (nth < count) break;
     }
@@ -187,7 +188,7 @@ kernel void emit_children(global kn_particle *particles, constant system_rules *
     }
     const float along = emitter->trigger == WHILE_ALIVE ? ((float)nth + 1) / (float)count : 1;
     at.position.xyz += mix(parent->before.xyz, parent->position, along);
-    particles[find_slot(ranks, rules->capacity, rank)] =
-        make_particle(rules, index, id, sample_shape(emitter, kn_random(rules->seed, id, 0)), at,
-                      parent->velocity, emitter->inherits_color ? parent->color : emitter->color, 0);
+    particles[find_slot(ranks, rules->capacity, rank)] = make_particle(
+        rules, index, id, sample_shape(emitter, kn_random(rules->seed, id, 0)), at,
+        parent->velocity, emitter->inherits_color ? parent->color : emitter->color, 0);
 }

@@ -82,7 +82,8 @@ static void live_a_step(constant system_rules *rules, global const float *height
     p->velocity = it.velocity;
     p->angle += it.touched ? 0 : p->spin * span;
     p->age += span;
-    p->flags = (expires || it.killed ? JUST_DIED : KN_PARTICLE_ALIVE) | (it.touched ? TOUCHING : 0) |
+    p->flags = (expires || it.killed ? JUST_DIED : KN_PARTICLE_ALIVE) |
+               (it.touched ? TOUCHING : 0) |
                (hit ? KN_PARTICLE_HIT | it.collider << COLLIDER_SHIFT : 0);
 }
 
@@ -124,11 +125,20 @@ kernel void collect_events(global const kn_particle *particles, constant system_
     for (uint kind = EVENT_HIT; kind <= EVENT_DEATH && place < rules->event_capacity; kind++) {
         const bool hit = kind == EVENT_HIT;
         if (!(reported & (hit ? KN_PARTICLE_HIT : JUST_DIED))) continue;
-        ((global particle_event *)(tally + 1))[place++] = (particle_event){
-            p->position.x, p->position.y, p->position.z, kind,
-            p->velocity.x, p->velocity.y, p->velocity.z, p->id,
-            hit ? contacts[slot] : (float4)(0), hit ? p->flags >> COLLIDER_SHIFT : 0,
-            p->emitter, slot, p->age};
+        ((global particle_event *)(tally + 1))[place++] =
+            (particle_event){p->position.x,
+                             p->position.y,
+                             p->position.z,
+                             kind,
+                             p->velocity.x,
+                             p->velocity.y,
+                             p->velocity.z,
+                             p->id,
+                             hit ? contacts[slot] : (float4)(0),
+                             hit ? p->flags >> COLLIDER_SHIFT : 0,
+                             p->emitter,
+                             slot,
+                             p->age};
     }
 }
 

@@ -47,8 +47,12 @@ kernel void show_particles(global const kn_particle *particles, constant system_
     const float4 color = p->color * mix(emitter->key_colors[from], emitter->key_colors[to], share);
     const float turned = p->flags & TOUCHING ? 0 : p->spin * (p->age - age);
 
-    instances[i] = (particle_instance){(float4)(shown_position(p, lead), size),
-                                       (float4)(color.xyz * color.w, emitter->blended ? color.w : 0),
-                                       (float4)(p->velocity, p->angle - turned),
-                                       life, p->id, p->emitter, slot};
+    instances[i] =
+        (particle_instance){(float4)(shown_position(p, lead), size),
+                            (float4)(color.xyz * color.w, emitter->blended ? color.w : 0),
+                            (float4)(p->velocity, p->angle - turned),
+                            life,
+                            p->id,
+                            p->emitter,
+                            slot};
 }

@@ -5,7 +5,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-namespace {
+namespace
+{
 
 int items;
 uint32_t *input, *keys[SETS], *values[SETS], *spare_keys, *spare_values;
@@ -51,9 +52,12 @@ void restore(size_t set)
 void run(algorithm which, size_t set)
 {
     size_t size = scratch_size;
-    cub::DoubleBuffer<uint32_t> both_keys(keys[set], spare_keys), both_values(values[set], spare_values);
-    if (which == SORT_PAIRS) must(cub::DeviceRadixSort::SortPairs(scratch, size, both_keys, both_values, items));
-    if (which == EXCLUSIVE_SCAN) must(cub::DeviceScan::ExclusiveSum(scratch, size, keys[set], values[set], items));
+    cub::DoubleBuffer<uint32_t> both_keys(keys[set], spare_keys),
+        both_values(values[set], spare_values);
+    if (which == SORT_PAIRS)
+        must(cub::DeviceRadixSort::SortPairs(scratch, size, both_keys, both_values, items));
+    if (which == EXCLUSIVE_SCAN)
+        must(cub::DeviceScan::ExclusiveSum(scratch, size, keys[set], values[set], items));
     if (which == SUM) must(cub::DeviceReduce::Sum(scratch, size, keys[set], values[set], items));
 }
 
