@@ -10,7 +10,7 @@ find_path(KNEAD_OPENCL_INCLUDE_DIR CL/cl_icd.h REQUIRED DOC "Khronos's OpenCL he
 knead_glad(knead_compute_glad OPTIONS --mx EXTENSIONS
   GL_ARB_buffer_storage GL_ARB_clear_buffer_object GL_ARB_direct_state_access
   GL_ARB_shader_image_load_store GL_ARB_texture_storage
-  GL_NV_shader_buffer_load GL_NV_shader_buffer_store
+  GL_NV_shader_buffer_load
   GL_EXT_memory_object GL_EXT_memory_object_fd GL_EXT_semaphore GL_EXT_semaphore_fd)
 target_compile_definitions(knead_compute_glad PUBLIC
   gladLoadGLContext=kn_glad_load gladLoadGLContextUserPtr=kn_glad_load_with)

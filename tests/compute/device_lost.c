@@ -34,9 +34,10 @@ TEST(a_wild_kernel_on_a_gpu_loses_the_device)
     if (device_info().type != KN_DEVICE_GPU) skip_because("on a CPU it would end the process");
     reopen((kn_desc){0});
     const kn_buffer buffer = make_buffer((kn_buffer_desc){.size = 4, .shared = true});
-    const char *source =
-        "kernel void add(global uint *x) { x[(1UL << 40) + get_global_id(0)] += 1; }";
+    const char *source = "kernel void add(global uint *x, uint amount) { x[(1UL << 40) + "
+                         "get_global_id(0)] += amount; }";
     const kn_kernel add = kernel_of(load((kn_program_desc){.source = source}), "add");
+    assert_ok(kn_set_uint(kn, add, "amount", 1));
     assert_ok(kn_set_buffer(kn, add, "x", buffer));
     kn_status status = KN_OK;
     for (int round = 0; round < 10000 && status == KN_OK; round++) {

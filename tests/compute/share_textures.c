@@ -327,7 +327,10 @@ TEST(what_cannot_be_wrapped_is_refused)
     assert_refused(
         kn_wrap_texture(kn, &(kn_texture_desc){.gl_name = spare, .gl_target = GL_TEXTURE_3D}),
         KN_ERROR_USAGE);
-    if (!GLAD_GL_VERSION_4_5) glGetError(); /* older GL tells a target only by refusing another */
+    GLint profile = 0;
+    glGetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
+    /* Other contexts tell a target only by refusing another. */
+    if (!GLAD_GL_VERSION_4_5 || !(profile & GL_CONTEXT_CORE_PROFILE_BIT)) glGetError();
 }
 
 int main(void)

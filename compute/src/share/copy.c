@@ -160,6 +160,8 @@ static kn_status move_all(kn_context *kn, kn_staging *staging, const kn_objects 
         KN_TRY(move_in_cl(kn, &in_cl, problem));
         if (to_gl) move_in_gl(kn, &in_gl);
     }
+    /* NVIDIA lets the game's next glBufferSubData overtake a copy from pinned memory. */
+    for (size_t slot = 0; to_gl && slot < 2; slot++) kn_wait_for_slot(kn, staging, slot);
     for (size_t i = 0; i < objects->count; i++) {
         const kn_object *object = objects->items[i];
         if (!moves(object, to_gl)) continue;

@@ -6,7 +6,8 @@
  * otherwise overwrite one range with another's old view of it. */
 typedef struct gl_memory {
     cl_mem mem;
-    GLuint courier; /* a buffer that is shared in a texture's place, or 0 */
+    GLuint courier;  /* a buffer that is shared in a texture's place, or 0 */
+    GLuint resident; /* the buffer that Knead made resident, or 0 */
     size_t users;
     uint64_t listed; /* the latest hand-over that named it */
 } gl_memory;
@@ -133,11 +134,28 @@ static kn_status point_at_range(kn_context *kn, kn_object *object, cl_mem whole,
     return kn_create_mem(kn, object, KN_SLACK, &object->mem, problem);
 }
 
+/* NVIDIA lets glBufferSubData overtake a running kernel, unless the buffer is one that any shader
+ * might be writing. */
+static void keep_uploads_in_order(const GladGLContext *gl, GLuint buffer, gl_memory *memory)
+{
+    if (!gl->NV_shader_buffer_load || gl->IsNamedBufferResidentNV(buffer)) return;
+    gl->MakeNamedBufferResidentNV(buffer, GL_READ_WRITE);
+    memory->resident = buffer;
+}
+
+static void restore_gl(const GladGLContext *gl, const gl_memory *memory)
+{
+    const GLuint resident = memory->resident;
+    if (resident && gl->IsBuffer(resident) && gl->IsNamedBufferResidentNV(resident))
+        gl->MakeNamedBufferNonResidentNV(resident);
+    if (memory->courier) gl->DeleteBuffers(1, &memory->courier);
+}
+
 static void forget(kn_context *kn, gl_memory *memory)
 {
     if (--memory->users) return;
     if (memory->mem) clReleaseMemObject(memory->mem);
-    if (memory->courier && kn_gl_is_current(kn)) kn->sharing.gl.DeleteBuffers(1, &memory->courier);
+    if (kn_gl_is_current(kn)) restore_gl(&kn->sharing.gl, memory);
     kn_heap_free(&kn->heap, memory);
 }
 
@@ -179,6 +197,7 @@ static kn_status attach_gl(kn_context *kn, void *state, kn_object *object, kn_pr
         status = (needs_courier ? attach_by_courier : attach_directly)(kn, object, memory, problem);
     if (status == KN_OK) {
         object->route_data = memory;
+        if (!object->is_image) keep_uploads_in_order(&kn->sharing.gl, object->gl.name, memory);
         return KN_OK;
     }
     forget(kn, memory);
