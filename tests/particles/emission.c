@@ -129,7 +129,7 @@ TEST(a_mesh_emits_by_area_from_where_it_is_now)
 TEST(deaths_hits_and_flight_emit_others)
 {
     open_pool((kn_particles_desc){.step = 0.01});
-    set_emitter(0, (kn_emitter_desc){KN_EMIT_BOX, .speed = {-2}, .lifetime = {1}});
+    set_emitter(0, (kn_emitter_desc){KN_EMIT_BOX, .speed = {-2, -2}, .lifetime = {1}});
     set_emitter(1, (kn_emitter_desc){.trigger = KN_ON_DEATH, .count = 7, .lifetime = {9}});
     set_emitter(2, (kn_emitter_desc){.trigger = KN_ON_HIT, .count = 3, .lifetime = {9}});
     set_emitter(3, (kn_emitter_desc){.trigger = KN_WHILE_ALIVE, .rate = 20.5, .lifetime = {9}});
@@ -164,6 +164,76 @@ TEST(mistakes_are_named)
     assert_status(kn_burst(kn, pool, 0, 1), KN_ERROR_HANDLE);
 }
 
+TEST(particles_inherit_the_emitters_velocity_at_any_frame_rate)
+{
+    const int rates[] = {45, 60, 144};
+    for (size_t i = 0; i < TEST_COUNT(rates); i++) {
+        kn_emitter_desc mover = {.lifetime = {9}, .inherit_velocity = 0.5f};
+        open_pool((kn_particles_desc){256, .step = 1.0 / 60});
+        for (int frame = 0; frame < 20; frame++) {
+            mover.position[0] = 10 * (float)frame / (float)rates[i];
+            mover.rate = frame ? 120 : 0;
+            set_emitter(0, mover);
+            if (frame) burst(0, 1);
+            advance(1.0 / rates[i]);
+        }
+        const sighting seen = look();
+        assert_true(seen.count > 25);
+        FOR_EACH_PARTICLE(it, seen) assert_close(it->velocity[0], 5, 1e-3);
+    }
+}
+
+TEST(each_burst_keeps_the_emitter_as_it_was_at_the_call)
+{
+    open_pool((kn_particles_desc){.capacity = 16});
+    for (int i = 1; i <= 2; i++) {
+        const float scale = (float)i;
+        set_emitter(0, (kn_emitter_desc){KN_EMIT_BOX, .lifetime = {scale}, .speed = {5 * scale},
+                                         .size = {3 * scale}});
+        burst(0, 1);
+    }
+    set_emitter(0, (kn_emitter_desc){KN_EMIT_SPHERE, .radius = 9});
+    advance(0.02);
+    const sighting seen = look();
+    assert_int_equal(seen.count, 2);
+    FOR_EACH_PARTICLE(it, seen)
+    {
+        const double scale = it->id + 1;
+        assert_close(it->position[1], 5 * scale * 0.02, 1e-5);
+        assert_close(it->size, 3 * scale, 1e-5);
+        assert_close(it->life, 0.02 / scale, 1e-5);
+    }
+}
+
+TEST(a_range_may_end_at_zero_and_keys_may_jump)
+{
+    open_pool((kn_particles_desc){0});
+    set_emitter(0, (kn_emitter_desc){KN_EMIT_BOX, .speed = {-3, 0},
+                                     .keys = {{0, 1}, {0.5f, 1}, {0.5f, 4}, {1, 2}}});
+    burst(0, 2000);
+    advance(0.75);
+    double mean = 0;
+    const sighting seen = look();
+    FOR_EACH_PARTICLE(it, seen)
+    {
+        mean += it->velocity[1] / 2000.0;
+        assert_close(it->size, 3, 1e-4);
+    }
+    assert_close(mean, -1.5, 0.1);
+}
+
+TEST(a_look_that_cannot_be_meant_is_refused)
+{
+    const kn_emitter_desc wrong[] = {{.color = {1, 0.5f, 0}},
+                                     {.keys = {{0, 1, {1, 0, 0}}, {1, 1, {0, 1, 0}}}},
+                                     {.keys = {{0.5f, 1}, {0.2f, 1}}}};
+    open_pool((kn_particles_desc){.capacity = 16});
+    for (size_t i = 0; i < TEST_COUNT(wrong); i++) {
+        assert_status(kn_set_emitter(kn, pool, 0, &wrong[i]), KN_ERROR_USAGE);
+        assert_error_has(i < 2 ? "opacity" : "order");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -174,6 +244,10 @@ int main(void)
         ENTRY(a_mesh_emits_by_area_from_where_it_is_now),
         ENTRY(deaths_hits_and_flight_emit_others),
         ENTRY(mistakes_are_named),
+        ENTRY(particles_inherit_the_emitters_velocity_at_any_frame_rate),
+        ENTRY(each_burst_keeps_the_emitter_as_it_was_at_the_call),
+        ENTRY(a_range_may_end_at_zero_and_keys_may_jump),
+        ENTRY(a_look_that_cannot_be_meant_is_refused),
     };
     return RUN_WITHOUT_GL(tests);
 }

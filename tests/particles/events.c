@@ -9,7 +9,7 @@ static void start_rain(size_t event_capacity)
     set_emitter(2, (kn_emitter_desc){KN_EMIT_BOX,
                                      {0, 2},
                                      .half_size = {1, 1, 1},
-                                     .speed = {-4},
+                                     .speed = {-4, -4},
                                      .lifetime = {0.8f, 1.5f},
                                      .report_hits = true,
                                      .report_deaths = true});
@@ -49,7 +49,6 @@ TEST(every_event_comes_once_however_seldom_the_game_polls)
             note(report, seen);
         }
         note(settle(), seen);
-        advance(0);
         const kn_particles_report last = settle();
         note(last, seen);
         assert_int_equal(last.lost_events, 0);
@@ -85,8 +84,20 @@ TEST(neither_updating_nor_polling_waits_for_the_device)
     }
     open_gate();
     settle();
-    advance(0);
     assert_true(settle().event_count > 0);
+}
+
+TEST(a_paused_game_gets_the_rest_by_polling)
+{
+    open_pool((kn_particles_desc){.capacity = 16});
+    set_emitter(0, (kn_emitter_desc){.lifetime = {0.01f}, .report_deaths = true});
+    for (int frame = 0; frame < 20; frame++) {
+        burst(0, 1);
+        advance(0.02);
+    }
+    size_t delivered = 0;
+    for (int poll = 0; poll < 3; poll++) delivered += settle().event_count;
+    assert_int_equal(delivered, 20);
 }
 
 int main(void)
@@ -95,6 +106,7 @@ int main(void)
         ENTRY(every_event_comes_once_however_seldom_the_game_polls),
         ENTRY(overflow_is_counted),
         ENTRY(neither_updating_nor_polling_waits_for_the_device),
+        ENTRY(a_paused_game_gets_the_rest_by_polling),
     };
     return RUN_WITHOUT_GL(tests);
 }

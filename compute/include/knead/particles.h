@@ -4,7 +4,8 @@
  * A system is a pool of particles with numbered emitters, forces and colliders. Set one again to
  * move or change it. A `rotation` is a quaternion as cglm stores it; zeros mean none. An `emitters`
  * mask has bit N for emitter N's particles; 0 means all. A [2] is a least and a greatest value to
- * choose between; a greatest of 0 means just the first. Numbers must be finite: KN_ERROR_USAGE. */
+ * choose between. A positive one alone, as in {3}, is exactly that; {-3} is from -3 to 0, and
+ * {-3, -3} is exact. Numbers must be finite: KN_ERROR_USAGE. */
 #ifndef KNEAD_PARTICLES_H
 #define KNEAD_PARTICLES_H
 
@@ -87,21 +88,26 @@ typedef struct kn_emitter_desc {
     float lifetime[2]; /* in seconds; by default 1 */
     float speed[2];
     float spread;           /* radians by which a direction may stray from the shape's */
-    float inherit_velocity; /* the share of the emitter's, or of the parent particle's */
+    float inherit_velocity; /* the share of the parent particle's, or of the emitter's: how far it
+                               moved since the last update, over this one's dt */
     float size[2];          /* times the keys'; by default 1 */
     float spin[2];          /* radians a second, from a random angle */
-    float color[4];         /* times the keys'; by default white, or the parent particle's */
+    float color[4]; /* times the keys'; all zeros mean white, or the parent particle's, and black is
+                       {0, 0, 0, 1} */
 
-    kn_particle_key keys[KN_MAX_KEYS]; /* in order of life. They end where it stops rising, and by
-                                          default are white and 1 across */
-    bool blended;                      /* it covers what is behind it; otherwise it adds light */
+    kn_particle_key
+        keys[KN_MAX_KEYS]; /* in order of life; two at one life make a sudden change. If none has a
+                              colour they are white, and if none has a size, 1 across */
+    bool blended;          /* it covers what is behind it; otherwise it adds light */
     float collision_radius;
     bool report_hits, report_deaths;
 } kn_emitter_desc;
 
 /* Its living particles take the new keys. NULL stops it, and lets it start elsewhere without a
- * streak. KN_ERROR_RANGE for an index, parent or mesh that is out of bounds; KN_ERROR_USAGE for a
- * negative amount, a mesh that is not whole triangles, or a sub-emitter with a mesh. */
+ * streak or a velocity. KN_ERROR_RANGE for an index, parent or mesh that is out of bounds;
+ * KN_ERROR_USAGE for a negative amount, a mesh that is not whole triangles, a sub-emitter with a
+ * mesh, keys out of order, or a colour that could never show: `color` or all the keys have one, but
+ * no opacity. */
 KN_API kn_status kn_set_emitter_sized(kn_context *kn, kn_particles particles, uint32_t index,
                                       const kn_emitter_desc *desc, size_t desc_size);
 static inline kn_status kn_set_emitter(kn_context *kn, kn_particles particles, uint32_t index,
@@ -110,8 +116,9 @@ static inline kn_status kn_set_emitter(kn_context *kn, kn_particles particles, u
     return kn_set_emitter_sized(kn, particles, index, desc, sizeof *desc);
 }
 
-/* Emits at the start of the next step, with the position, rotation and colour that the emitter has
- * now. KN_ERROR_STATE if it is not set. */
+/* Emits at the start of the next step, as the emitter is now, so one emitter can make unlike
+ * bursts in a frame. Only its mesh, its velocity and the fields from `keys` on are read later.
+ * KN_ERROR_STATE if it is not set. */
 KN_API kn_status kn_burst(kn_context *kn, kn_particles particles, uint32_t emitter, uint32_t count);
 
 /* ---- Forces and colliders ------------------------------------------------------------------- */
@@ -218,7 +225,8 @@ typedef struct kn_particles_report {
     float bounds_min[3], bounds_max[3]; /* sizes included; zeros if none is alive */
 } kn_particles_report;
 
-/* Takes what the device has sent back, usually a frame or two late. It never waits. */
+/* Takes what the device has sent back, usually a frame or two late. It never waits.
+ * Polling alone brings the rest, so a paused game misses nothing. */
 KN_API kn_status kn_poll_particles_sized(kn_context *kn, kn_particles particles,
                                          kn_particles_report *report, size_t report_size);
 static inline kn_status kn_poll_particles(kn_context *kn, kn_particles particles,

@@ -6,11 +6,12 @@
 #include <math.h>
 #include <string.h>
 
-static kn_batch batch_at_rest(const kn_system *system, uint32_t emitter)
+static kn_batch present_batch(const kn_system *system, uint32_t emitter)
 {
     const kn_emitter_rule *rule = &system->rules.emitters[emitter];
-    kn_batch batch = {.from = rule->pose, .to = rule->pose, .emitter = emitter};
-    memcpy(batch.color, rule->color, sizeof batch.color);
+    kn_batch batch = {
+        .from = rule->pose, .to = rule->pose, .birth = rule->birth, .emitter = emitter};
+    memcpy(batch.velocity, system->emitters[emitter].velocity, sizeof(float[3]));
     return batch;
 }
 
@@ -32,8 +33,32 @@ kn_status kn_burst(kn_context *kn, kn_particles handle, uint32_t emitter, uint32
         system->burst_room = room;
     }
     system->bursts[system->burst_count++] =
-        (kn_pending_burst){batch_at_rest(system, emitter), count};
+        (kn_pending_burst){present_batch(system, emitter), count};
     return KN_OK;
+}
+
+static void find_velocity(const kn_system *system, uint32_t emitter, double dt, float velocity[3])
+{
+    const float *now = system->rules.emitters[emitter].pose.position;
+    for (int i = 0; i < 3; i++)
+        velocity[i] = (float)((now[i] - system->emitters[emitter].last_place[i]) / dt);
+}
+
+void kn_track_emitters(kn_system *system, double dt)
+{
+    if (dt <= KN_NO_TIME) return;
+    for (size_t i = 0; i < system->burst_count; i++) {
+        kn_batch *batch = &system->bursts[i].batch;
+        if (system->emitters[batch->emitter].has_place)
+            find_velocity(system, batch->emitter, dt, batch->velocity);
+    }
+    for (uint32_t i = 0; i < KN_MAX_EMITTERS; i++) {
+        kn_emitter *emitter = &system->emitters[i];
+        if (emitter->has_place) find_velocity(system, i, dt, emitter->velocity);
+        memcpy(emitter->last_place, system->rules.emitters[i].pose.position,
+               sizeof emitter->last_place);
+        emitter->has_place = emitter->is_set;
+    }
 }
 
 static bool set_mesh(kn_system *system, kn_kernel kernel, const kn_emitter *emitter)
@@ -69,6 +94,7 @@ static uint64_t emit(kn_system *system, kn_batch batch, uint64_t first, uint64_t
     const kn_kernel kernel = system->kernels[KN_STAGE_EMIT];
     kn_emitter *emitter = &system->emitters[batch.emitter];
     if (!count || first >= system->desc.capacity) return count;
+    if (batch.birth.shape == KN_EMIT_MESH && !emitter->areas.id) return 0;
     if (!set_mesh(system, kernel, emitter)) return 0;
     if (emitter->areas.id && !emitter->measured) measure(system, emitter);
     const uint64_t room = system->desc.capacity - first;
@@ -97,7 +123,7 @@ static uint64_t emit_at_rate(kn_system *system, uint32_t index, double dt, float
                              uint64_t first)
 {
     kn_emitter *emitter = &system->emitters[index];
-    kn_batch batch = batch_at_rest(system, index);
+    kn_batch batch = present_batch(system, index);
     const kn_pose now = batch.to, last = emitter->has_stepped ? emitter->last_pose : now;
     const double due = fmin(emitter->rate * dt, 1e15), count = floor(emitter->owed + due + 1e-6);
     if (due <= 0) return 0;

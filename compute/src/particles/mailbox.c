@@ -27,7 +27,8 @@ void kn_send_mail(kn_system *system)
     static const uint32_t none = 0;
     kn_context *kn = system->kn;
     kn_mailbox *box = &system->mailbox;
-    if (box->sent - box->taken == KN_DELIVERIES) return;
+    box->overdue = box->sent - box->taken == KN_DELIVERIES;
+    if (box->overdue) return;
     const kn_buffer tally = system->stores[KN_STORE_TALLY];
     const size_t size = system->has_events ? parcel_size(system) : sizeof(kn_tally);
     const kn_ticket ticket = kn_read_async(kn, tally, 0, size, parcel(system, box->sent));
@@ -67,6 +68,8 @@ kn_status kn_poll_particles_sized(kn_context *kn, kn_particles handle, kn_partic
         memcpy(box->events + count, bytes + sizeof *tally, tally->events * sizeof *box->events);
         count += tally->events;
     }
+    /* A paused game has no next update to send what gathered on the device. */
+    if (box->overdue) kn_send_mail(system);
 
     kn_particles_report whole = {.events = box->events,
                                  .event_count = count,
@@ -79,5 +82,5 @@ kn_status kn_poll_particles_sized(kn_context *kn, kn_particles handle, kn_partic
         whole.bounds_max[i] = tally->bounds[3 + i] + tally->largest / 2;
     }
     kn_copy_sized(report, report_size, &whole, sizeof whole);
-    return KN_OK;
+    return system->status;
 }

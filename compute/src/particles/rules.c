@@ -66,6 +66,42 @@ static uint32_t mask_or_all(uint32_t emitters)
 
 /* ---- Emitters ------------------------------------------------------------------------------- */
 
+static bool has_color(const float color[4])
+{
+    return color[0] + color[1] + color[2] + color[3] > 0;
+}
+
+/* Up to the last that is not all zeros, and at least one. */
+static uint32_t count_keys(const kn_particle_key *keys)
+{
+    uint32_t count = 1;
+    for (uint32_t i = 1; i < KN_MAX_KEYS; i++)
+        if (keys[i].life > 0 || keys[i].size > 0 || has_color(keys[i].color)) count = i + 1;
+    return count;
+}
+
+static kn_status check_look(kn_context *kn, const kn_emitter_desc *desc)
+{
+    const kn_particle_key *keys = desc->keys;
+    bool colored = false, visible = false;
+    for (uint32_t i = 0, count = count_keys(keys); i < count; i++) {
+        if (i && keys[i].life < keys[i - 1].life)
+            return kn_fail(kn, KN_ERROR_USAGE,
+                           "kn_set_emitter: key %u has less life than key %u: put keys in order", i,
+                           i - 1);
+        colored |= has_color(keys[i].color);
+        visible |= keys[i].color[3] > 0;
+    }
+    if (colored && !visible)
+        return kn_fail(
+            kn, KN_ERROR_USAGE,
+            "kn_set_emitter: no key has any opacity, so nothing would show: set color[3]");
+    if (has_color(desc->color) && desc->color[3] == 0)
+        return kn_fail(kn, KN_ERROR_USAGE,
+                       "kn_set_emitter: color has no opacity, so nothing would show: set color[3]");
+    return KN_OK;
+}
+
 static kn_status check_emitter(kn_context *kn, const kn_emitter_desc *desc)
 {
     static const char caller[] = "kn_set_emitter";
@@ -94,7 +130,7 @@ static kn_status check_emitter(kn_context *kn, const kn_emitter_desc *desc)
         return kn_fail(kn, KN_ERROR_USAGE, "%s: a sub-emitter cannot have a mesh", caller);
     if (desc->trigger && desc->trigger != KN_WHILE_ALIVE && !desc->count)
         return kn_fail(kn, KN_ERROR_USAGE, "%s: a sub-emitter needs a count", caller);
-    return KN_OK;
+    return check_look(kn, desc);
 }
 
 static kn_status lay_out_mesh(kn_context *kn, const kn_emitter_desc *desc, kn_mesh_layout *mesh)
@@ -149,13 +185,13 @@ static kn_status take_mesh(kn_context *kn, kn_emitter *emitter, const kn_emitter
 static void take_range(float to[2], const float from[2], float fallback)
 {
     to[0] = from[0] != 0 || from[1] != 0 ? from[0] : fallback;
-    to[1] = from[1] != 0 ? from[1] : to[0];
+    to[1] = from[1] == 0 && to[0] > 0 ? to[0] : from[1];
 }
 
 /* Returns false, and gives white, for zeros. */
 static bool take_color(float to[4], const float from[4])
 {
-    const bool given = from[0] + from[1] + from[2] + from[3] > 0;
+    const bool given = has_color(from);
     for (int i = 0; i < 4; i++) to[i] = given ? from[i] : 1;
     return given;
 }
@@ -163,10 +199,10 @@ static bool take_color(float to[4], const float from[4])
 static void take_keys(kn_emitter_rule *rule, const kn_particle_key *keys)
 {
     bool sized = false, colored = false;
-    uint32_t count = 0;
-    for (; count < KN_MAX_KEYS && (!count || keys[count].life > keys[count - 1].life); count++) {
-        sized |= keys[count].size > 0;
-        colored |= take_color(rule->key_colors[count], keys[count].color);
+    const uint32_t count = count_keys(keys);
+    for (uint32_t i = 0; i < count; i++) {
+        sized |= keys[i].size > 0;
+        colored |= take_color(rule->key_colors[i], keys[i].color);
     }
     rule->key_count = count;
     for (uint32_t i = 0; i < count; i++) {
@@ -178,25 +214,25 @@ static void take_keys(kn_emitter_rule *rule, const kn_particle_key *keys)
 
 static kn_emitter_rule make_emitter_rule(const kn_emitter_desc *desc)
 {
-    kn_emitter_rule rule = {
-        .pose = make_pose(desc->position, desc->rotation),
-        .extent = {desc->half_size[0], desc->half_size[1], desc->half_size[2], desc->radius},
-        .scale = desc->scale > 0 ? desc->scale : 1,
-        .spread = fminf(desc->spread, 3.14159265f),
-        .inherit_velocity = desc->inherit_velocity,
-        .collision_radius = desc->collision_radius,
-        .rate = (float)desc->rate,
-        .shape = desc->shape,
-        .trigger = desc->trigger,
-        .count = desc->count,
-        .blended = desc->blended,
-        .reports =
-            (desc->report_hits ? KN_HIT_FLAG : 0u) | (desc->report_deaths ? KN_DIED_FLAG : 0u)};
-    rule.inherits_color = !take_color(rule.color, desc->color);
-    take_range(rule.lifetime, desc->lifetime, 1);
-    take_range(rule.speed, desc->speed, 0);
-    take_range(rule.size, desc->size, 1);
-    take_range(rule.spin, desc->spin, 0);
+    kn_emitter_rule rule = {.pose = make_pose(desc->position, desc->rotation),
+                            .birth = {.extent = {desc->half_size[0], desc->half_size[1],
+                                                 desc->half_size[2], desc->radius},
+                                      .scale = desc->scale > 0 ? desc->scale : 1,
+                                      .spread = fminf(desc->spread, 3.14159265f),
+                                      .inherit_velocity = desc->inherit_velocity,
+                                      .shape = desc->shape},
+                            .collision_radius = desc->collision_radius,
+                            .rate = (float)desc->rate,
+                            .trigger = desc->trigger,
+                            .count = desc->count,
+                            .blended = desc->blended,
+                            .reports = (desc->report_hits ? KN_HIT_FLAG : 0u) |
+                                       (desc->report_deaths ? KN_DIED_FLAG : 0u)};
+    rule.inherits_color = !take_color(rule.birth.color, desc->color);
+    take_range(rule.birth.lifetime, desc->lifetime, 1);
+    take_range(rule.birth.speed, desc->speed, 0);
+    take_range(rule.birth.size, desc->size, 1);
+    take_range(rule.birth.spin, desc->spin, 0);
     take_keys(&rule, desc->keys);
     return rule;
 }
@@ -223,7 +259,10 @@ kn_status kn_set_emitter_sized(kn_context *kn, kn_particles handle, uint32_t ind
         system->rules.emitters[index] = make_emitter_rule(&desc);
     }
     emitter->is_set = given != NULL;
-    emitter->has_stepped &= emitter->is_set;
+    if (!emitter->is_set) {
+        emitter->has_stepped = emitter->has_place = false;
+        memset(emitter->velocity, 0, sizeof emitter->velocity);
+    }
     emitter->rate = desc.trigger ? 0 : desc.rate;
     emitter->parent = desc.parent;
     system->has_children |= desc.trigger != KN_NO_TRIGGER;

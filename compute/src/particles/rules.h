@@ -10,13 +10,19 @@ typedef struct kn_pose {
     float position[4], rotation[4];
 } kn_pose;
 
+typedef struct kn_birth_rule {
+    float extent[4], color[4];
+    float lifetime[2], speed[2], size[2], spin[2];
+    float scale, spread, inherit_velocity;
+    uint32_t shape;
+} kn_birth_rule;
+
 typedef struct kn_emitter_rule {
     kn_pose pose;
-    float extent[4], color[4];
+    kn_birth_rule birth;
     float key_colors[KN_MAX_KEYS][4], key_lives[KN_MAX_KEYS], key_sizes[KN_MAX_KEYS];
-    float lifetime[2], speed[2], size[2], spin[2];
-    float scale, spread, inherit_velocity, collision_radius, rate;
-    uint32_t shape, trigger, count, key_count, blended, inherits_color, reports, children;
+    float collision_radius, rate;
+    uint32_t trigger, count, key_count, blended, inherits_color, reports, children;
     uint32_t unused[3];
 } kn_emitter_rule;
 
@@ -50,7 +56,8 @@ typedef struct kn_tally {
 
 typedef struct kn_batch {
     kn_pose from, to;
-    float color[4];
+    kn_birth_rule birth;
+    float velocity[4];
     float start, interval, dt;
     uint32_t emitter, first, unused[3];
 } kn_batch;

@@ -4,6 +4,8 @@
 
 #include "rules.h"
 
+#define KN_NO_TIME 1e-9 /* an update of at most this many seconds counts as a pause */
+
 typedef enum kn_stage {
     KN_STAGE_MEASURE,
     KN_STAGE_EMIT,
@@ -35,7 +37,9 @@ typedef struct kn_emitter {
     double rate, owed; /* the part of a particle that is left over from the steps so far */
     uint32_t parent;
     kn_pose last_pose;
-    bool has_stepped; /* so that last_pose means something */
+    bool has_stepped;                 /* so that last_pose means something */
+    float last_place[3], velocity[3]; /* as of the latest update that took time, step or no step */
+    bool has_place;
     kn_buffer positions, indices, areas;
     kn_mesh_layout mesh;
     bool measured; /* in this update */
@@ -53,6 +57,7 @@ typedef struct kn_mailbox {
     char *parcels; /* each a tally, then room for the events */
     kn_ticket tickets[KN_DELIVERIES];
     uint64_t sent, taken;
+    bool overdue;              /* the latest update found every parcel in use */
     kn_particle_event *events; /* the latest poll's */
     kn_tally latest;
 } kn_mailbox;
@@ -87,6 +92,9 @@ bool kn_note_status(kn_system *system, kn_status status);
 
 /* Copies a struct of another version's size. `from` may be NULL, and what it lacks is zero. */
 void kn_copy_sized(void *to, size_t to_size, const void *from, size_t from_size);
+
+/* Works out the emitters' velocities from how far they moved in an update's `dt`. */
+void kn_track_emitters(kn_system *system, double dt);
 
 /* Records a step's births, and returns how many the host asked for. The step runs from `start` to
  * `end` of the way from the emitters' last poses to their present ones. */

@@ -74,7 +74,7 @@ static schedule plan(const kn_system *system, double lead, double seconds)
         const double behind = seconds / step - lead, count = fmax(ceil(behind - slack), 0);
         return (schedule){count, step, count - behind};
     }
-    const double count = seconds > 1e-9 ? fmax(ceil(seconds * 30 - slack), 1) : 0;
+    const double count = seconds > KN_NO_TIME ? fmax(ceil(seconds * 30 - slack), 1) : 0;
     return (schedule){count, seconds / fmax(count, 1), 0};
 }
 
@@ -173,6 +173,7 @@ kn_status kn_update_particles_sized(kn_context *kn, kn_particles handle,
     if (!prepare(system)) return system->status;
 
     system->started = true;
+    kn_track_emitters(system, update.dt);
     run_steps(system, warming, false);
     run_steps(system, steps, system->has_events);
     show(system, &update);

@@ -5,7 +5,8 @@
 /* Births from one emitter, spread evenly over a step. */
 typedef struct batch {
     pose from, to; /* at the step's start and end */
-    float4 color;
+    birth_rule birth;
+    float4 velocity;       /* the emitter's */
     float start, interval; /* in shares of the step */
     float dt;
     uint emitter, first, unused[3];
@@ -48,17 +49,17 @@ static float3 fan_out(float spread, float share, float turn)
     return (float3)(across * cos(angle), 1 - drop, across * sin(angle));
 }
 
-static ray sample_shape(constant emitter_rule *emitter, uint4 bits)
+static ray sample_shape(const birth_rule *birth, uint4 bits)
 {
     const float4 u = kn_uniform4(bits);
-    if (emitter->shape == EMIT_BOX)
-        return (ray){(2 * u.xyz - 1) * emitter->extent.xyz, (float3)(0, 1, 0)};
-    if (emitter->shape == EMIT_CONE) {
+    if (birth->shape == EMIT_BOX)
+        return (ray){(2 * u.xyz - 1) * birth->extent.xyz, (float3)(0, 1, 0)};
+    if (birth->shape == EMIT_CONE) {
         const float3 rim = fan_out(M_PI_2_F, 1, u.y) * (float3)(1, 0, 1);
-        return (ray){rim * emitter->extent.w * sqrt(u.x), fan_out(emitter->spread, u.x, u.y)};
+        return (ray){rim * birth->extent.w * sqrt(u.x), fan_out(birth->spread, u.x, u.y)};
     }
     const float3 outwards = kn_on_sphere(bits.xy);
-    const float radius = emitter->shape == EMIT_SPHERE ? emitter->extent.w * cbrt(u.z) : 0;
+    const float radius = birth->shape == EMIT_SPHERE ? birth->extent.w * cbrt(u.z) : 0;
     return (ray){outwards * radius, outwards};
 }
 
@@ -67,27 +68,25 @@ static float between(float2 range, float share)
     return range.x + (range.y - range.x) * share;
 }
 
-static kn_particle make_particle(constant system_rules *rules, uint index, uint id, ray start,
-                                 pose at, float3 carried, float4 color, float delay)
+static kn_particle make_particle(constant system_rules *rules, const birth_rule *birth, uint index,
+                                 uint id, ray start, pose at, float3 carried, float delay)
 {
-    constant emitter_rule *emitter = rules->emitters + index;
     const float4 u = kn_uniform4(kn_random(rules->seed, id, 1));
     const float4 v = kn_uniform4(kn_random(rules->seed, id, 2));
-    if (emitter->shape != EMIT_CONE && emitter->spread > 0)
+    if (birth->shape != EMIT_CONE && birth->spread > 0)
         start.direction =
-            kn_quat_rotate(turn_from_up(start.direction), fan_out(emitter->spread, u.x, u.y));
+            kn_quat_rotate(turn_from_up(start.direction), fan_out(birth->spread, u.x, u.y));
     const float3 position =
-        at.position.xyz + kn_quat_rotate(at.rotation, start.origin * emitter->scale);
-    const float3 thrown =
-        kn_quat_rotate(at.rotation, start.direction) * between(emitter->speed, u.z);
+        at.position.xyz + kn_quat_rotate(at.rotation, start.origin * birth->scale);
+    const float3 thrown = kn_quat_rotate(at.rotation, start.direction) * between(birth->speed, u.z);
     return (kn_particle){.position = position,
-                         .velocity = thrown + carried * emitter->inherit_velocity,
-                         .color = color,
-                         .size = between(emitter->size, v.x),
+                         .velocity = thrown + carried * birth->inherit_velocity,
+                         .color = birth->color,
+                         .size = between(birth->size, v.x),
                          .angle = 2 * M_PI_F * v.y,
-                         .spin = between(emitter->spin, v.z),
+                         .spin = between(birth->spin, v.z),
                          .age = 0,
-                         .lifetime = between(emitter->lifetime, u.w),
+                         .lifetime = between(birth->lifetime, u.w),
                          .id = id,
                          .emitter = index,
                          .flags = KN_PARTICLE_ALIVE | KN_PARTICLE_NEWBORN,
@@ -144,18 +143,17 @@ kernel void emit_particles(global kn_particle *particles, constant system_rules 
 {
     const uint i = get_global_id(0), rank = batch.first + i, id = tally->next_id + rank;
     if (rank >= tally->vacancies) return;
-    constant emitter_rule *emitter = rules->emitters + batch.emitter;
     const uint4 bits = kn_random(rules->seed, id, 0);
-    const ray start = emitter->shape == EMIT_MESH
+    const ray start = batch.birth.shape == EMIT_MESH
                           ? sample_mesh(areas, positions, indices, mesh, bits)
-                          : sample_shape(emitter, bits);
+                          : sample_shape(&batch.birth, bits);
 
     const float when = clamp(batch.start + (float)i * batch.interval, 0.0f, 1.0f);
     const float4 way = batch.to.position - batch.from.position;
     const pose at = {batch.from.position + way * when,
                      normalize(mix(batch.from.rotation, batch.to.rotation, when))};
     particles[find_slot(ranks, rules->capacity, rank)] = make_particle(
-        rules, batch.emitter, id, start, at, way.xyz / batch.dt, batch.color, when * batch.dt);
+        rules, &batch.birth, batch.emitter, id, start, at, batch.velocity.xyz, when * batch.dt);
 }
 
 /* A parent that has died keeps its slot until now, so that no birth overwrites it. */
@@ -180,6 +178,8 @@ kernel void emit_children(global kn_particle *particles, constant system_rules *
     if (index == MOST_RULES) return;
 
     constant emitter_rule *emitter = rules->emitters + index;
+    birth_rule birth = emitter->birth;
+    if (emitter->inherits_color) birth.color = parent->color;
     pose at = emitter->pose;
     if (emitter->trigger == ON_HIT) {
         const kn_quat turn = turn_from_up(contacts[slot].xyz);
@@ -188,7 +188,7 @@ kernel void emit_children(global kn_particle *particles, constant system_rules *
     }
     const float along = emitter->trigger == WHILE_ALIVE ? ((float)nth + 1) / (float)count : 1;
     at.position.xyz += mix(parent->before.xyz, parent->position, along);
-    particles[find_slot(ranks, rules->capacity, rank)] = make_particle(
-        rules, index, id, sample_shape(emitter, kn_random(rules->seed, id, 0)), at,
-        parent->velocity, emitter->inherits_color ? parent->color : emitter->color, 0);
+    particles[find_slot(ranks, rules->capacity, rank)] =
+        make_particle(rules, &birth, index, id, sample_shape(&birth, kn_random(rules->seed, id, 0)),
+                      at, parent->velocity, 0);
 }

@@ -20,15 +20,22 @@ typedef struct pose {
     float4 position, rotation;
 } pose;
 
-typedef struct emitter_rule {
-    pose pose;
+/* What a particle takes from its emitter once, as it is born. */
+typedef struct birth_rule {
     float4 extent; /* half size, radius */
     float4 color;
+    float2 lifetime, speed, size, spin;
+    float scale, spread, inherit_velocity;
+    uint shape;
+} birth_rule;
+
+typedef struct emitter_rule {
+    pose pose;
+    birth_rule birth;
     float4 key_colors[MOST_KEYS];
     float key_lives[MOST_KEYS], key_sizes[MOST_KEYS];
-    float2 lifetime, speed, size, spin;
-    float scale, spread, inherit_velocity, collision_radius, rate;
-    uint shape, trigger, count, key_count, blended, inherits_color;
+    float collision_radius, rate;
+    uint trigger, count, key_count, blended, inherits_color;
     uint reports;  /* the flags that make an event */
     uint children; /* a mask of its sub-emitters */
     uint unused[3];
