@@ -111,6 +111,48 @@ TEST(mistakes_are_named)
     assert_error_has("pin");
 }
 
+TEST(a_grab_holds_the_cloths_whole_weight_at_any_frame_rate)
+{
+    for (int rate = 30; rate <= 60; rate += 30) {
+        const kn_cloth cloth = make_cloth(false);
+        const kn_cloth_step pull = {1 / (float)rate,
+                                    .gravity = {0, -10},
+                                    .drag = 3,
+                                    .damping = 0.3f,
+                                    .bend_compliance = 10,
+                                    .grabbed = 2 * COLUMNS,
+                                    .grab_point = {0.2f, 0.2f, 1.3f},
+                                    .grab_radius = 0.12f};
+        assert_ok(kn_begin(kn));
+        for (int frame = 0; frame < 3 * rate; frame++) assert_ok(kn_step_cloth(kn, cloth, &pull));
+        assert_ok(kn_end(kn));
+        assert_close(apart(read_view(sleeve.positions, 3)[pull.grabbed], pull.grab_point), 0, 0.03);
+    }
+}
+
+TEST(a_teleport_leaves_the_cloth_still_at_its_anchors)
+{
+    float anchors[VERTICES][3];
+    for (size_t i = 0; i < VERTICES; i++) {
+        const float *rest = rest_tube()->positions[i];
+        memcpy(anchors[i], (float[]){20 + rest[2], rest[1], -rest[0]}, sizeof *anchors);
+    }
+    const kn_cloth cloth = make_cloth(true);
+    simulate(cloth, (kn_cloth_step){.gravity = {10}, .bend_compliance = 10}, 10);
+    kn_cloth_step step = {.anchors = upload_view(anchors, VERTICES, 12), .teleport = true};
+    simulate(cloth, step, 1);
+    step.teleport = false;
+    const lanes *now = simulate(cloth, step, 5);
+    for (size_t i = 0; i < VERTICES; i++) assert_close(apart(now[i], anchors[i]), 0, 5e-3);
+
+    assert_ok(kn_begin(kn));
+    assert_ok(kn_step_cloth(kn, cloth, &(kn_cloth_step){.teleport = true}));
+    assert_ok(kn_end(kn));
+    now = read_view(sleeve.positions, 3);
+    for (size_t i = 0; i < VERTICES; i++)
+        assert_close(apart(now[i], rest_tube()->positions[i]), 0, 1e-6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +161,8 @@ int main(void)
         ENTRY(cloth_stays_out_of_colliders),
         ENTRY(pins_follow_their_anchors_and_a_grabbed_vertex_the_hand),
         ENTRY(mistakes_are_named),
+        ENTRY(a_grab_holds_the_cloths_whole_weight_at_any_frame_rate),
+        ENTRY(a_teleport_leaves_the_cloth_still_at_its_anchors),
     };
     return RUN_WITH_GL(tests);
 }

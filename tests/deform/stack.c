@@ -92,6 +92,68 @@ TEST(mistakes_name_the_deformer)
     assert_status(kn_deform(kn, stack, &twist, 1), KN_ERROR_HANDLE);
 }
 
+TEST(numbers_that_would_ruin_the_mesh_are_refused)
+{
+    const mesh on = make_mesh(false, 1);
+    const kn_stack stack = make_stack(&on);
+    const float values[24] = {[13] = NAN};
+    const kn_deformer wrong[] = {{KN_DEFORM_TWIST, .amount = NAN, .to = {0, 1}},
+                                 {KN_DEFORM_WAVE, .to = {0, 1}, .direction = {0, 0, INFINITY}},
+                                 {KN_DEFORM_TRANSFORM, .values = values, .value_count = 16},
+                                 {KN_DEFORM_LATTICE, .to = {1, 1, 1}, .divisions = {2, 2, 2},
+                                  .values = values, .value_count = 24}};
+    for (size_t i = 0; i < TEST_COUNT(wrong); i++) {
+        assert_status(kn_deform(kn, stack, &wrong[i], 1), KN_ERROR_RANGE);
+        assert_error_has("finite");
+    }
+    assert_status(kn_deform(kn, stack, &(kn_deformer){KN_DEFORM_SCALE, .factors = {0, 2}}, 1),
+                  KN_ERROR_USAGE);
+    assert_error_has("factors");
+}
+
+/* All but each instance's first. */
+static void assert_tangents(const mesh *on, const lanes expected)
+{
+    const lanes *tangents = read_view(on->tangents, 4);
+    for (size_t i = 0; i < on->tangents.count; i++)
+        for (size_t lane = 0; i % VERTICES && lane < 4; lane++)
+            assert_close(tangents[i][lane], expected[lane], 1e-5);
+}
+
+TEST(the_games_own_tangents_are_carried_and_restored)
+{
+    /* They run up the tube, which the UVs would never give. The first is left for Knead to build.
+     */
+    lanes own[VERTICES] = {{0}};
+    float shares[VERTICES][4] = {{0}};
+    for (size_t i = 1; i < VERTICES; i++) memcpy(own[i], (lanes){0, 1, 0, -1}, sizeof *own);
+    const mesh on = make_mesh(false, 2);
+    assert_ok(kn_begin(kn));
+    assert_ok(kn_write(kn, on.tangents.buffer, 0, sizeof own, own));
+    assert_ok(kn_end(kn));
+    const kn_stack stack = make_stack(&on);
+
+    /* Each takes +Y to +Z, and so two take it to -Y. */
+    const float turns[2][16] = {{[0] = 1, [6] = 2, [9] = -1, [15] = 1},
+                                {[0] = 1, [6] = 1, [9] = -1, [15] = 1}};
+    const kn_view zeros = upload_view(shares, VERTICES, 16);
+    const kn_deformer_kind kinds[] = {KN_DEFORM_TRANSFORM, KN_DEFORM_SKIN, KN_DEFORM_DUAL_SKIN};
+    for (size_t i = 0; i < TEST_COUNT(kinds); i++) {
+        const kn_deformer turn = {kinds[i], .values = (const float *)turns, .value_count = 32,
+                                  .joints = zeros, .joint_weights = zeros};
+        const kn_deformer morph = {KN_DEFORM_MORPH, .values = (const float[]){1, 1},
+                                   .value_count = 2, .targets = zeros, .target_normals = zeros};
+        deform(stack, (kn_deformer[]){morph, turn}, 2);
+        assert_tangents(&on, (lanes){0, 0, 1, -1});
+        deform(stack, (kn_deformer[]){turn, turn}, 2);
+        assert_tangents(&on, (lanes){0, -1, 0, -1});
+    }
+    deform(stack, &twist, 1);
+    deform(stack, NULL, 0);
+    assert_tangents(&on, own[1]);
+    assert_close(read_view(on.tangents, 4)[0][0], 1, 0.02);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -99,6 +161,8 @@ int main(void)
         ENTRY(a_kernels_new_argument_or_code_makes_it_run),
         ENTRY(a_twist_leaves_no_seam_and_tangents_follow_u),
         ENTRY(mistakes_name_the_deformer),
+        ENTRY(numbers_that_would_ruin_the_mesh_are_refused),
+        ENTRY(the_games_own_tangents_are_carried_and_restored),
     };
     return RUN_WITH_GL(tests);
 }

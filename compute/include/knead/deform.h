@@ -90,7 +90,8 @@ KN_API kn_ticket kn_pick(kn_context *kn, kn_topology topology, kn_view positions
 
 typedef struct kn_stack_desc {
     kn_view positions, normals; /* the first instance's are copied now, as the rest pose */
-    kn_view tangents, uvs;      /* tangents need normals, UVs and a topology */
+    kn_view tangents, uvs;      /* so are tangents, which need normals, UVs and a topology. One
+                                   whose w is not 1 or -1, such as zeros, is built from the UVs */
     size_t instances;           /* by default 1 */
     kn_topology topology;       /* to rebuild normals, and to smooth. It must outlive the stack */
 } kn_stack_desc;
@@ -110,7 +111,7 @@ KN_API kn_status kn_destroy_stack(kn_context *kn, kn_stack stack);
 typedef enum kn_deformer_kind {
     KN_DEFORM_NOTHING = 0, /* skipped, so that one can be switched off */
     KN_DEFORM_TRANSFORM,   /* `values` is a matrix for each instance */
-    KN_DEFORM_SCALE,       /* about `from`, by `factors` */
+    KN_DEFORM_SCALE,       /* about `from`, by `factors`, of which none may be 0 */
     KN_DEFORM_TWIST,       /* anticlockwise about the axis, by the angle `amount` */
     KN_DEFORM_BEND,        /* curves the axis towards `direction`, through the angle `amount` */
     KN_DEFORM_TAPER,       /* multiplies the distance from the axis by 1 + amount * t */
@@ -149,10 +150,12 @@ typedef struct kn_deformer {
 } kn_deformer;
 
 /* Applies the deformers in order to the rest pose. Transforms, scales, skins and morphs without
- * `weights` carry the mesh's own normals along; any other has them rebuilt.
+ * `weights` carry the mesh's own normals and tangents along, a morph only with `target_normals`.
+ * Any other has both rebuilt. An empty stack restores the rest pose, with both.
  *
  * It does nothing if the deformers, their values, and their kernels' code and arguments are as in
- * the last call. KN_ERROR_USAGE names the deformer that lacks something. */
+ * the last call. KN_ERROR_USAGE names the deformer that lacks something, and KN_ERROR_RANGE the
+ * one with a number that is not finite. */
 KN_API kn_status kn_deform_sized(kn_context *kn, kn_stack stack, const kn_deformer *deformers,
                                  size_t count, size_t deformer_size);
 static inline kn_status kn_deform(kn_context *kn, kn_stack stack, const kn_deformer *deformers,
@@ -195,7 +198,7 @@ typedef struct kn_cloth_collider {
 } kn_cloth_collider;
 
 typedef struct kn_cloth_step {
-    float dt;          /* in seconds, 0 to 1; 0 does nothing */
+    float dt;          /* in seconds, 0 to 1; 0 simulates nothing */
     uint32_t substeps; /* more is stiffer; by default it grows with dt and the mesh's fineness */
     float gravity[3];
     float wind[3];
@@ -206,9 +209,13 @@ typedef struct kn_cloth_step {
     size_t collider_count; /* up to 64 */
     kn_view anchors;       /* a position a vertex, such as a skin's: pins move to theirs */
 
-    /* With a radius, pulls this vertex towards a point, and the cloth around it less. */
+    /* With a radius, pulls this vertex to a point, and the cloth around it less. Pins stay. */
     uint32_t grabbed;
     float grab_point[3], grab_radius;
+
+    /* For a respawn: first puts every vertex, pinned or not, still at its anchor. Without anchors,
+     * that is where it was when the cloth was made. */
+    bool teleport;
 } kn_cloth_step;
 
 /* Simulates, and writes the positions and normals. The same steps give the same bits.

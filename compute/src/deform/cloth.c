@@ -212,18 +212,32 @@ static kn_call call_cloth(kn_context *kn, kn_deform_kernel kernel, const cloth *
     return call;
 }
 
+static void call_with_anchors(kn_call *call, const cloth *self, const kn_cloth_step *step)
+{
+    const kn_view none = {.buffer = self->buffers[PARTICLES]};
+    kn_call_with_buffer(call, "particles", self->buffers[PARTICLES]);
+    KN_CALL_WITH_VIEW(call, "anchors", step->anchors.buffer.id ? step->anchors : none);
+}
+
+static kn_status teleport(kn_context *kn, const cloth *self, const kn_cloth_step *step)
+{
+    kn_call call = kn_call_deform_kernel(kn, KN_RUN_TELEPORT);
+    call_with_anchors(&call, self, step);
+    kn_call_with_buffer(&call, "positions", self->buffers[POSITIONS]);
+    kn_call_with_buffer(&call, "velocities", self->buffers[VELOCITIES]);
+    return kn_call_over(&call, self->count);
+}
+
 static kn_status simulate(kn_context *kn, cloth *self, const kn_cloth_step *step)
 {
     const kn_buffer *buffers = self->buffers;
     const kn_cloth_args args = make_args(self, step);
-    const kn_view no_anchors = {.buffer = buffers[PARTICLES]};
     if (step->collider_count)
         KN_CHECK(kn_write(kn, buffers[COLLIDERS], 0, step->collider_count * sizeof *step->colliders,
                           step->colliders));
 
     kn_call call = call_cloth(kn, KN_RUN_BEGIN_CLOTH, self, &args);
-    kn_call_with_buffer(&call, "particles", buffers[PARTICLES]);
-    KN_CALL_WITH_VIEW(&call, "anchors", step->anchors.buffer.id ? step->anchors : no_anchors);
+    call_with_anchors(&call, self, step);
     KN_CHECK(advance(&call, self, "positions", "predicted"));
 
     call = call_cloth(kn, KN_RUN_SUBSTEP, self, &args);
@@ -250,9 +264,11 @@ kn_status kn_step_cloth_sized(kn_context *kn, kn_cloth handle, const kn_cloth_st
     kn_take_deform_struct(&step, sizeof step, given, step_size);
     KN_CHECK(check_step(kn, self, &step));
     /* Shorter than this, a velocity that comes from dividing by it is only rounding. */
-    if (step.dt < 1e-6f) return KN_OK;
+    const bool moves = step.dt >= 1e-6f;
+    if (!moves && !step.teleport) return KN_OK;
     if (!step.substeps) step.substeps = default_substeps(self, step.dt);
-    KN_CHECK(simulate(kn, self, &step));
+    if (step.teleport) KN_CHECK(teleport(kn, self, &step));
+    if (moves) KN_CHECK(simulate(kn, self, &step));
 
     kn_call call = kn_call_deform_kernel(kn, KN_RUN_PLACE_CLOTH);
     kn_call_with_buffer(&call, "particle_of", self->buffers[PARTICLE_OF]);

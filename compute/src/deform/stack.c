@@ -40,6 +40,25 @@ static kn_status keep_rest(kn_context *kn, const kn_stack_record *stack, kn_view
     return copy(kn, stack, from, *rest);
 }
 
+static kn_status copy_tangents(kn_context *kn, const kn_stack_record *stack, kn_view from,
+                               kn_view to)
+{
+    kn_call call = call_step(kn, stack, &(kn_step){.kernel = KN_RUN_COPY_TANGENTS}, from, to);
+    return kn_call_over(&call, to.count);
+}
+
+/* The game's own, over built ones for a game that has none. */
+static kn_status keep_rest_tangents(kn_context *kn, kn_stack_record *stack)
+{
+    kn_view *rest = &stack->rest_tangents;
+    *rest = (kn_view){.stride = 4 * sizeof(float), .count = stack->count};
+    KN_CHECK(kn_make_deform_buffer(kn, &rest->buffer, NULL, rest->count * rest->stride,
+                                   "a stack's rest tangents"));
+    KN_CHECK(kn_rebuild_tangents(kn, stack->desc.topology, stack->rest_positions,
+                                 stack->rest_normals, stack->desc.uvs, *rest));
+    return copy_tangents(kn, stack, stack->desc.tangents, *rest);
+}
+
 static kn_status check_desc(kn_context *kn, kn_stack_desc *desc, size_t count)
 {
     const size_t total = desc->positions.count;
@@ -79,8 +98,9 @@ static kn_status build(kn_context *kn, void *record, const void *given, kn_buffe
     KN_CHECK(check_desc(kn, desc, stack->count));
     KN_CHECK(keep_rest(kn, stack, desc->positions, &stack->rest_positions));
     *handle = stack->rest_positions.buffer;
-    return desc->normals.buffer.id ? keep_rest(kn, stack, desc->normals, &stack->rest_normals)
-                                   : KN_OK;
+    if (desc->normals.buffer.id)
+        KN_CHECK(keep_rest(kn, stack, desc->normals, &stack->rest_normals));
+    return desc->tangents.buffer.id ? keep_rest_tangents(kn, stack) : KN_OK;
 }
 
 static void release(kn_context *kn, void *record)
@@ -88,6 +108,7 @@ static void release(kn_context *kn, void *record)
     const kn_stack_record *stack = record;
     kn_destroy_buffer(kn, stack->rest_positions.buffer);
     kn_destroy_buffer(kn, stack->rest_normals.buffer);
+    kn_destroy_buffer(kn, stack->rest_tangents.buffer);
     kn_destroy_buffer(kn, stack->spans);
     kn_destroy_buffer(kn, stack->neighbours);
     kn_destroy_buffer(kn, stack->value_buffer);
@@ -159,7 +180,7 @@ static kn_status find_neighbours(kn_context *kn, kn_stack_record *stack)
 typedef struct progress {
     kn_context *kn;
     kn_stack_record *stack;
-    kn_view positions, normals;
+    kn_view positions, normals, tangents;
 } progress;
 
 static kn_status borrow_scratch(const progress *run, kn_view *scratch)
@@ -205,6 +226,12 @@ static kn_status run_pose(progress *run, kn_step *step)
     const kn_stack_record *stack = run->stack;
     const kn_view out = stack->desc.positions, normals = stack->desc.normals;
     const bool carry = stack->carries_normals && normals.buffer.id;
+    const kn_view tangents = stack->desc.tangents;
+    const bool carry_tangents = carry && tangents.buffer.id;
+    if (carry_tangents) {
+        step->args.from_tangents = kn_view_in_words(run->tangents);
+        step->args.to_tangents = kn_view_in_words(tangents);
+    }
     if (carry) {
         step->args.from_normals = kn_view_in_words(run->normals);
         step->args.to_normals = kn_view_in_words(normals);
@@ -212,12 +239,15 @@ static kn_status run_pose(progress *run, kn_step *step)
     kn_call call = call_step(run->kn, stack, step, run->positions, out);
     kn_call_with_buffer(&call, "from_normals", carry ? run->normals.buffer : out.buffer);
     kn_call_with_buffer(&call, "to_normals", carry ? normals.buffer : out.buffer);
+    kn_call_with_buffer(&call, "from_tangents", carry_tangents ? run->tangents.buffer : out.buffer);
+    kn_call_with_buffer(&call, "to_tangents", carry_tangents ? tangents.buffer : out.buffer);
     kn_call_with_buffer(&call, "values", stack->value_buffer);
     if (step->first.id) {
         kn_call_with_buffer(&call, "first", step->first);
         kn_call_with_buffer(&call, "second", step->second);
     }
     run->normals = normals;
+    run->tangents = tangents;
     return kn_call_over(&call, out.count);
 }
 
@@ -254,7 +284,7 @@ static kn_status upload_values(kn_context *kn, kn_stack_record *stack)
 static kn_status run_steps(kn_context *kn, kn_stack_record *stack)
 {
     const kn_stack_desc *out = &stack->desc;
-    progress run = {kn, stack, stack->rest_positions, stack->rest_normals};
+    progress run = {kn, stack, stack->rest_positions, stack->rest_normals, stack->rest_tangents};
     if (stack->values_changed) KN_CHECK(upload_values(kn, stack));
     for (size_t i = 0; i < stack->step_count; i++) {
         KN_CHECK(run_step(&run, stack->steps[i]));
@@ -263,9 +293,11 @@ static kn_status run_steps(kn_context *kn, kn_stack_record *stack)
     if (!stack->step_count) {
         KN_CHECK(copy(kn, stack, run.positions, out->positions));
         if (out->normals.buffer.id) KN_CHECK(copy(kn, stack, run.normals, out->normals));
+        if (out->tangents.buffer.id)
+            KN_CHECK(copy_tangents(kn, stack, run.tangents, out->tangents));
     }
-    if (out->normals.buffer.id && !stack->carries_normals)
-        KN_CHECK(kn_rebuild_normals(kn, out->topology, out->positions, out->normals));
+    if (!out->normals.buffer.id || stack->carries_normals) return KN_OK;
+    KN_CHECK(kn_rebuild_normals(kn, out->topology, out->positions, out->normals));
     if (!out->tangents.buffer.id) return KN_OK;
     return kn_rebuild_tangents(kn, out->topology, out->positions, out->normals, out->uvs,
                                out->tangents);

@@ -6,7 +6,8 @@
 
 /* step_args in kernels/knead/deform/step.cl */
 typedef struct kn_step_args {
-    kn_view_words from, to, weights, from_normals, to_normals, first, second;
+    kn_view_words from, to, weights, from_normals, to_normals, from_tangents, to_tangents, first,
+        second;
     float origin[4], axis[4], across[4];
     uint32_t sizes[4];
     uint32_t count, from_step, values, value_step;
@@ -26,7 +27,7 @@ typedef struct kn_step {
 typedef struct kn_stack_record {
     kn_stack_desc desc;
     size_t count; /* an instance's vertices */
-    kn_view rest_positions, rest_normals;
+    kn_view rest_positions, rest_normals, rest_tangents;
     kn_buffer spans, neighbours; /* for smoothing, once it is asked for */
 
     kn_step *steps;
@@ -35,7 +36,7 @@ typedef struct kn_stack_record {
     size_t value_count, value_capacity;
     kn_buffer value_buffer;
     bool steps_changed, values_changed; /* since they last ran */
-    bool carries_normals;
+    bool carries_normals;               /* and tangents */
 } kn_stack_record;
 
 /* Checks the deformers, and makes them the stack's steps and values. */

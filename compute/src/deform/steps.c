@@ -1,6 +1,7 @@
 /* Checks deformers, and turns each into a step. */
 #include "stack.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -20,6 +21,20 @@ static kn_status refuse(const plan *of, const char *why)
 {
     return kn_fail(of->kn, KN_ERROR_USAGE, "kn_deform: deformer %zu (%s): %s", of->index, of->name,
                    why);
+}
+
+/* It has no early exit, so that compilers check several at once. */
+static bool are_finite(const float *numbers, size_t count)
+{
+    int finite = 1;
+    for (size_t i = 0; i < count; i++) finite &= fabsf(numbers[i]) <= FLT_MAX;
+    return finite != 0;
+}
+
+static kn_status refuse_number(const plan *of)
+{
+    return kn_fail(of->kn, KN_ERROR_RANGE, "kn_deform: deformer %zu (%s): a number is not finite",
+                   of->index, of->name);
 }
 
 static kn_status take_view(const plan *of, kn_view view, size_t element_size, size_t count,
@@ -88,6 +103,7 @@ static kn_status check_value_count(const plan *of, size_t each_instance, const c
 static kn_status take_floats(plan *of, size_t each_instance, const char *what)
 {
     KN_CHECK(check_value_count(of, each_instance, what));
+    if (!are_finite(of->given.values, of->given.value_count)) return refuse_number(of);
     KN_CHECK(start_values(of, each_instance, of->given.value_count));
     add_values(of->stack, of->given.values, of->given.value_count);
     return KN_OK;
@@ -100,6 +116,7 @@ static kn_status take_matrices(plan *of, size_t each_instance, const char *what)
     KN_CHECK(check_value_count(of, each_instance * MATRIX, what));
     KN_CHECK(start_values(of, each_instance * size, of->given.value_count / MATRIX * size));
     for (size_t i = 0; i < of->given.value_count; i += MATRIX) {
+        if (!are_finite(of->given.values + i, MATRIX)) return refuse_number(of);
         float packed[KN_DUAL_JOINT_FLOATS];
         (dual ? kn_pack_dual_joint : kn_pack_affine)(of->given.values + i, packed);
         add_values(of->stack, packed, size);
@@ -118,6 +135,8 @@ static kn_status plan_scale(plan *of)
 {
     float rows[KN_AFFINE_FLOATS] = {0};
     for (size_t x = 0; x < 3; x++) {
+        if (of->given.factors[x] == 0)
+            return refuse(of, "one of `factors` is 0: give 1 to leave an axis alone");
         rows[5 * x] = of->given.factors[x];
         rows[4 * x + 3] = of->given.from[x] * (1 - of->given.factors[x]);
     }
@@ -293,6 +312,10 @@ static kn_status plan_step(plan *of)
     kn_step *step = &of->step;
     if ((size_t)given->kind >= sizeof kinds / sizeof *kinds) return refuse(of, "no such kind");
     of->name = kinds[given->kind].name;
+    if (!are_finite((const float[]){given->amount, given->frequency, given->phase}, 3) ||
+        !are_finite(given->from, 3) || !are_finite(given->to, 3) ||
+        !are_finite(given->direction, 3) || !are_finite(given->factors, 3))
+        return refuse_number(of);
     step->kernel = kinds[given->kind].kernel;
     step->repeats = 1;
     step->args.amount = given->amount;

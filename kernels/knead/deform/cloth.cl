@@ -42,7 +42,18 @@ static float3 xyz(global const float *floats)
     return (float3)(floats[0], floats[1], floats[2]);
 }
 
-/* Sets what holds for the whole step, and predicts the first substep. */
+kernel void teleport(global const particle *particles, global const float *anchors,
+                     ulong2 anchors_view, global float4 *positions, global float4 *velocities)
+{
+    const uint id = get_global_id(0);
+    global const particle *self = particles + id;
+    positions[id].xyz =
+        anchors_view.y ? load_xyz(anchors, anchors_view, self->vertex) : xyz(self->rest);
+    velocities[id] = 0;
+}
+
+/* Sets what holds for the whole step, and predicts the first substep. A facing's w is how firmly
+ * the grab holds the particle. */
 kernel void begin_step(cloth_args args, global const particle *particles,
                        global const float4 *positions, global const float *anchors,
                        ulong2 anchors_view, global float4 *velocities, global half *facings,
@@ -52,16 +63,16 @@ kernel void begin_step(cloth_args args, global const particle *particles,
     global const particle *self = particles + id;
     const float4 p = positions[id];
     float3 v = velocities[id].xyz;
+    float held = 0;
     if (p.w == 0) {
         v = anchors_view.y ? (load_xyz(anchors, anchors_view, self->vertex) - p.xyz) / args.dt : 0;
-    } else if (args.grab.w > 0) {
+    } else if (args.grab.w > 0 && positions[args.grabbed].w > 0) {
         const float away = distance(xyz(self->rest), xyz(particles[args.grabbed].rest));
-        const float3 pull = (args.grab.xyz - positions[args.grabbed].xyz) / fmax(args.dt, 0.02f);
-        v = mix(pull, v, smoothstep(0.0f, args.grab.w, away));
+        held = 1 - smoothstep(0.0f, args.grab.w, away);
     }
     const float3 facing = unit_or_up(
         cross(positions[self->corners[0]].xyz - p.xyz, positions[self->corners[1]].xyz - p.xyz));
-    vstore_half4((float4)(facing, 0), id, facings);
+    vstore_half4((float4)(facing, held), id, facings);
     velocities[id] = (float4)(v, 0);
     predicted[id] = (float4)(p.xyz + v * args.substep, p.w);
 }
@@ -96,6 +107,16 @@ static float3 solve_tether(const cloth_args *args, float3 p, link to,
     return along * native_divide(fmax(error, 0.0f), 16 + 16 * args->stretch_slack);
 }
 
+/* A grab closes the gap to its point at this rate a second. */
+#define GRAB_RATE 60
+
+/* The links hand a held particle's speed to the rest of the cloth, so each substep restores it. */
+static float3 solve_grab(const cloth_args *args, float3 v, global const float4 *predicted)
+{
+    const float3 gap = args->grab.xyz - predicted[args->grabbed].xyz;
+    return gap * fmin(GRAB_RATE * args->substep, 0.5f) - v * args->substep;
+}
+
 /* The way out, and how deep the point lies. */
 static float4 penetrate(global const collider *solid, float3 p)
 {
@@ -124,12 +145,13 @@ kernel void substep(cloth_args args, float left, float next, global const uint2 
     float4 p = predicted[id];
     float3 v = velocities[id].xyz;
     if (p.w > 0) {
-        const float3 facing = vload_half4(id, facings).xyz;
-        const float3 air = facing * dot(facing, args.wind.xyz - v) * args.drag;
-        const float3 shift = (args.gravity.xyz * h + air - v * args.damping) * h +
-                             solve_links(&args, p, spans[id], links, predicted) +
-                             solve_tether(&args, p.xyz, tethers[2 * id], predicted) +
-                             solve_tether(&args, p.xyz, tethers[2 * id + 1], predicted);
+        const float4 facing = vload_half4(id, facings);
+        const float3 air = facing.xyz * dot(facing.xyz, args.wind.xyz - v) * args.drag;
+        float3 shift = (args.gravity.xyz * h + air - v * args.damping) * h +
+                       solve_links(&args, p, spans[id], links, predicted) +
+                       solve_tether(&args, p.xyz, tethers[2 * id], predicted) +
+                       solve_tether(&args, p.xyz, tethers[2 * id + 1], predicted);
+        if (facing.w > 0) shift += solve_grab(&args, v, predicted) * facing.w;
         p.xyz += shift;
         v += shift * (1 / h);
 

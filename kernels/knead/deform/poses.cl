@@ -1,4 +1,4 @@
-/* The deformers that can carry normals along, and the stack's own copies. */
+/* The deformers that can carry normals and tangents along, and the stack's own copies. */
 #include <knead/deform/step.cl>
 #include <knead/quaternion.cl>
 
@@ -7,6 +7,14 @@ kernel void copy(step_args args, global const float *from, global const float *w
 {
     const point at = begin(&args, from);
     end(&args, at, at.p, weights, to);
+}
+
+/* It skips those that have no sign, and so are not tangents. */
+kernel void copy_tangents(step_args args, global const float *from, global const float *weights,
+                          global float *to)
+{
+    const float4 tangent = vload4(0, from + word_of(args.from, begin(&args, from).source));
+    if (fabs(tangent.w) == 1) vstore4(tangent, 0, to + word_of(args.to, get_global_id(0)));
 }
 
 /* Takes what a user's kernel left in `first`. */
@@ -28,6 +36,11 @@ static float3 move_point(affine m, float3 p)
     return (float3)(dot(m.x, whole), dot(m.y, whole), dot(m.z, whole));
 }
 
+static float3 move_direction(affine m, float3 d)
+{
+    return (float3)(dot(m.x.xyz, d), dot(m.y.xyz, d), dot(m.z.xyz, d));
+}
+
 /* By the cofactors, so that it stays square to a surface that is squashed or mirrored. */
 static float3 move_normal(affine m, float3 n)
 {
@@ -45,8 +58,22 @@ static void store_normal(const step_args *args, point at, float3 normal, global 
     if (args->to_normals.y) store_xyz(unit_or_up(normal), to_normals, args->to_normals, at.id);
 }
 
+static float4 load_tangent(const step_args *args, point at, global const float *from_tangents)
+{
+    return vload4(0, from_tangents + word_of(args->from_tangents, at.source));
+}
+
+/* A mirror leaves the sign alone, since it turns the normal over with the triangles. */
+static void store_tangent(const step_args *args, point at, float3 tangent, float sign,
+                          global float *to_tangents)
+{
+    vstore4((float4)(unit_or(tangent, (float3)(1, 0, 0)), sign), 0,
+            to_tangents + word_of(args->to_tangents, at.id));
+}
+
 kernel void transform(step_args args, global const float *from, global const float *weights,
                       global float *to, global const float *from_normals, global float *to_normals,
+                      global const float *from_tangents, global float *to_tangents,
                       global const float *values)
 {
     const point at = begin(&args, from);
@@ -54,11 +81,15 @@ kernel void transform(step_args args, global const float *from, global const flo
     const affine m = *(global const affine *)values_of(&args, at, values);
     end(&args, at, move_point(m, at.p), weights, to);
     store_normal(&args, at, move_normal(m, normal), to_normals);
+    if (!args.to_tangents.y) return;
+    const float4 tangent = load_tangent(&args, at, from_tangents);
+    store_tangent(&args, at, move_direction(m, tangent.xyz), tangent.w, to_tangents);
 }
 
 /* `first` and `second` are the targets' positions and normals. */
 kernel void morph(step_args args, global const float *from, global const float *weights,
                   global float *to, global const float *from_normals, global float *to_normals,
+                  global const float *from_tangents, global float *to_tangents,
                   global const float *values, global const float *first, global const float *second)
 {
     const point at = begin(&args, from);
@@ -73,6 +104,11 @@ kernel void morph(step_args args, global const float *from, global const float *
     }
     end(&args, at, moved, weights, to);
     store_normal(&args, at, normal, to_normals);
+    if (!args.to_tangents.y) return;
+    const float4 tangent = load_tangent(&args, at, from_tangents);
+    normal = unit_or_up(normal);
+    store_tangent(&args, at, tangent.xyz - normal * dot(normal, tangent.xyz), tangent.w,
+                  to_tangents);
 }
 
 /* Skins keep joints in `first` and their weights in `second`. `sizes` is the bytes in one of each,
@@ -111,6 +147,7 @@ static affine add_joint(affine sum, global const affine *joint, float share)
 
 kernel void skin(step_args args, global const float *from, global const float *weights,
                  global float *to, global const float *from_normals, global float *to_normals,
+                 global const float *from_tangents, global float *to_tangents,
                  global const float *values, global const uint *first, global const uint *second)
 {
     const point at = begin(&args, from);
@@ -125,6 +162,9 @@ kernel void skin(step_args args, global const float *from, global const float *w
     m = add_joint(m, palette + joints.w, shares.w);
     end(&args, at, move_point(m, at.p), weights, to);
     store_normal(&args, at, move_normal(m, normal), to_normals);
+    if (!args.to_tangents.y) return;
+    const float4 tangent = load_tangent(&args, at, from_tangents);
+    store_tangent(&args, at, move_direction(m, tangent.xyz), tangent.w, to_tangents);
 }
 
 /* A joint's matrix as a stretch, which is an upper triangle, and then a rigid motion. */
@@ -147,6 +187,7 @@ static dual_joint add_dual_joint(dual_joint sum, global const dual_joint *joint,
 
 kernel void dual_skin(step_args args, global const float *from, global const float *weights,
                       global float *to, global const float *from_normals, global float *to_normals,
+                      global const float *from_tangents, global float *to_tangents,
                       global const float *values, global const uint *first,
                       global const uint *second)
 {
@@ -169,4 +210,8 @@ kernel void dual_skin(step_args args, global const float *from, global const flo
                             (float4)(0, 0, sum.diagonal.z, 0)};
     end(&args, at, kn_quat_rotate(turn, move_point(stretch, at.p)) + shift, weights, to);
     store_normal(&args, at, kn_quat_rotate(turn, move_normal(stretch, normal)), to_normals);
+    if (!args.to_tangents.y) return;
+    const float4 tangent = load_tangent(&args, at, from_tangents);
+    store_tangent(&args, at, kn_quat_rotate(turn, move_direction(stretch, tangent.xyz)), tangent.w,
+                  to_tangents);
 }

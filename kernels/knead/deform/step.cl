@@ -6,7 +6,7 @@
 
 /* kn_step_args in stack.h */
 typedef struct step_args {
-    ulong2 from, to, weights, from_normals, to_normals;
+    ulong2 from, to, weights, from_normals, to_normals, from_tangents, to_tangents;
     ulong2 first, second; /* the kind's own views */
     float4 origin, axis, across;
     uint4 sizes;
