@@ -7,7 +7,10 @@
 #define SOURCE(path) KNEAD_SOURCE_DIR "/" path
 #define STRICT                                                                                     \
     "-Wall", "-Wextra", "-Wconversion", "-Werror", "-Wno-missing-field-initializers", "-I",        \
-        SOURCE("compute/include"), "-I", SOURCE("engine/include")
+        compute_headers, "-I", engine_headers
+
+static const char compute_headers[] = SOURCE("compute/include");
+static const char engine_headers[] = SOURCE("engine/include");
 
 static bool starts_with(const char *text, const char *start)
 {
@@ -86,7 +89,7 @@ static void check_c(const char *code)
 {
     if (strstr(code, "#include <knead/") && strstr(code, ".h>"))
         check_host(code, false);
-    else if (starts_with(code, "// @") || strstr(code, "\n// @points"))
+    else if (starts_with(code, "// @") || strstr(code, "\n// @"))
         check_scene(code);
     else if (strstr(code, "kernel void"))
         check_kernel(code);
