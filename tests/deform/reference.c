@@ -1,5 +1,6 @@
 #include "reference.h"
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument */
 #define EACH_AXIS(a) for (int a = 0; (a) < 3; (a)++)
 
 static double dot(const vector a, const vector b)

@@ -31,8 +31,11 @@ typedef struct sighting {
 } sighting;
 
 sighting look(void);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument */
 #define FOR_EACH_PARTICLE(it, seen)                                                                \
     for (const kn_particle_instance *it = (seen).all; (it) < (seen).all + (seen).count; (it)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 double length_of(const float vector[3]);
 

@@ -95,10 +95,10 @@ typedef struct kn_emitter_desc {
     float color[4]; /* times the keys'; all zeros mean white, or the parent particle's, and black is
                        {0, 0, 0, 1} */
 
-    kn_particle_key
-        keys[KN_MAX_KEYS]; /* in order of life; two at one life make a sudden change. If none has a
-                              colour they are white, and if none has a size, 1 across */
-    bool blended;          /* it covers what is behind it; otherwise it adds light */
+    /* In order of life; two at one life make a sudden change. If none has a colour they are white,
+     * and if none has a size, 1 across. */
+    kn_particle_key keys[KN_MAX_KEYS];
+    bool blended; /* it covers what is behind it; otherwise it adds light */
     float collision_radius;
     bool report_hits, report_deaths;
 } kn_emitter_desc;
