@@ -14,13 +14,19 @@ size_t count_settings(const demo_type *type)
     return count;
 }
 
+static const char *skip_spaces(const char *text)
+{
+    return text + strspn(text, " \t");
+}
+
 /* What follows "NAME=", or NULL if the assignment is to another name. */
 static const char *value_for(const char *assignment, const char *name)
 {
+    const char *start = skip_spaces(assignment);
     const size_t length = strlen(name);
-    return strncmp(assignment, name, length) == 0 && assignment[length] == '='
-               ? assignment + length + 1
-               : NULL;
+    if (strncmp(start, name, length) != 0) return NULL;
+    const char *equals = skip_spaces(start + length);
+    return *equals == '=' ? skip_spaces(equals + 1) : NULL;
 }
 
 static bool read_setting(const demo_setting *setting, const char *text, double *value,
@@ -29,7 +35,8 @@ static bool read_setting(const demo_setting *setting, const char *text, double *
     char *end = NULL;
     const bool is_true = strcmp(text, "true") == 0, is_word = is_true || strcmp(text, "false") == 0;
     *value = is_word ? is_true : strtod(text, &end);
-    if ((is_word || !*end) && *value >= setting->min && *value <= setting->max &&
+    const bool is_number = !is_word && end != text && !*skip_spaces(end + (*end == 'f'));
+    if ((is_word || is_number) && *value >= setting->min && *value <= setting->max &&
         (!setting->whole || *value == floor(*value)))
         return true;
     return demo_fail(error, "--set %s takes a %snumber from %.10g to %.10g, not '%s'",

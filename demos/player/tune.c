@@ -42,9 +42,12 @@ static bool search(instance *demo, const kn_input *input, double dt)
     for (int frame = 0; frame <= WARM_UP_FRAMES; frame++) {
         kn_begin(kn);
         record_instance(demo, &(kn_scene_step){.dt = dt, .input = input, .camera = &camera});
-        if (frame == WARM_UP_FRAMES)
-            kn_tune(kn, &(kn_tune_desc){.report = print_trial, .user = &so_far});
-        if (kn_end(kn) != KN_OK) return report("%s", kn_last_error(kn));
+        const kn_tune_desc desc = {.report = print_trial, .user = &so_far};
+        const bool idle = frame == WARM_UP_FRAMES && kn_tune(kn, &desc) == KN_ERROR_STATE;
+        if (kn_end(kn) != KN_OK)
+            return report("%s", idle ? "no kernel runs ahead of drawing, so there is none to "
+                                       "replay; for a demo that splats, try --draw points"
+                                     : kn_last_error(kn));
     }
     kn_device_info device = {0};
     kn_context_info context = {0};

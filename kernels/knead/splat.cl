@@ -8,7 +8,9 @@
  *     }
  *
  * Light is linear, and 1 is white. A pixel holds up to 2048 of it in steps of 1/1024, as three
- * 21-bit sums in one word, so a point costs one atomic add and their order does not matter. */
+ * 21-bit sums in one word, so a point costs one atomic add and their order does not matter. A sum
+ * that passes 2048 wraps and carries into the next channel: dim dense points, and raise exposure.
+ */
 #ifndef KNEAD_SPLAT_CL
 #define KNEAD_SPLAT_CL
 

@@ -8,6 +8,7 @@
 
 /* 0, 1, primes, powers of two and their neighbours; SIZE_MAX ends them. Oclgrind gets fewer. */
 const size_t *awkward_sizes(void);
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument */
 #define FOR_EACH_SIZE(size) for (const size_t *size = awkward_sizes(); *size != SIZE_MAX; size++)
 
 size_t large_size(void);

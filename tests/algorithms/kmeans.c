@@ -38,9 +38,10 @@ static void check_iteration(const array *points, const array *centers, const arr
         for (size_t d = 0; d < lanes; d++) sums[label * lanes + d] += point[d].f;
     }
     assert_int_equal(changed.host->u, moved);
-    for (size_t i = 0; i < clusters * lanes; i++)
-        assert_close(centers->host[i].f,
-                     members[i / lanes] > 0 ? sums[i] / members[i / lanes] : before[i].f, 1e-5);
+    for (size_t c = 0; c < clusters; c++)
+        for (size_t i = c * lanes; i < (c + 1) * lanes; i++)
+            assert_close(centers->host[i].f, members[c] > 0 ? sums[i] / members[c] : before[i].f,
+                         1e-5);
     free(old_labels);
     free_array(&changed);
 }

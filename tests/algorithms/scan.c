@@ -110,6 +110,9 @@ TEST(mistakes_are_named)
     const kn_view four = {buffer, .count = 4}, five = {buffer, 32, .count = 5};
     assert_status(kn_scan(kn, &(kn_scan_desc){four, .output = five}), KN_ERROR_USAGE);
     assert_error_has("differ in count");
+    assert_status(kn_scan(kn, &(kn_scan_desc){four, .output = {buffer, 4, .count = 4}}),
+                  KN_ERROR_USAGE);
+    assert_error_has("overlap");
     assert_status(kn_compact(kn, &(kn_compact_desc){four, .output = five}), KN_ERROR_USAGE);
     assert_status(kn_compact(kn, &(kn_compact_desc){four, four, four, .element_size = 6}),
                   KN_ERROR_USAGE);

@@ -109,6 +109,8 @@ TEST(mistakes_are_named)
                   values = {counting_buffer(8, 0), .count = 7};
     assert_status(kn_sort(kn, &(kn_sort_desc){keys, .values = values}), KN_ERROR_USAGE);
     assert_error_has("differ in count");
+    assert_status(kn_sort(kn, &(kn_sort_desc){keys, .values = keys}), KN_ERROR_USAGE);
+    assert_error_has("overlap");
     assert_status(kn_sort(kn, &(kn_sort_desc){keys, .indices = true}), KN_ERROR_USAGE);
     assert_status(kn_sort(kn, &(kn_sort_desc){keys, .first_bit = 30, .bit_count = 3}),
                   KN_ERROR_USAGE);

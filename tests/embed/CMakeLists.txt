@@ -1,5 +1,9 @@
+# GLFW and SDL unload the GL driver, so no suppression can name what it leaks.
+set(no_leak_check LSAN_OPTIONS=detect_leaks=0)
+
 # Ten frames make the triangle 1.01^10 = 1.1046 times its size.
-knead_add_test(embed_glfw COMMAND xvfb-run --auto-servernum $<TARGET_FILE:embed_glfw> 10)
+knead_add_test(embed_glfw COMMAND xvfb-run --auto-servernum $<TARGET_FILE:embed_glfw> 10
+  ENVIRONMENT ${no_leak_check})
 set_tests_properties(embed_glfw PROPERTIES
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/demos/embed
   PASS_REGULAR_EXPRESSION "-0\\.1105 -0\\.0663\n0\\.1105 -0\\.0663\n0\\.0000 0\\.1105\n"
@@ -8,9 +12,10 @@ set_tests_properties(embed_glfw PROPERTIES
 knead_add_test(embed_vector_add COMMAND vector_add)
 
 if(TARGET embed_grass)
-  set(grass COMMAND xvfb-run --auto-servernum $<TARGET_FILE:embed_grass> 5)
+  set(grass COMMAND xvfb-run --auto-servernum $<TARGET_FILE:embed_grass> 5
+    ENVIRONMENT ${no_leak_check})
   knead_add_test(embed_grass ${grass})
-  knead_add_test(embed_grass.no_driver ${grass} ENVIRONMENT OCL_ICD_VENDORS=/nonexistent/)
+  knead_add_test(embed_grass.no_driver ${grass} OCL_ICD_VENDORS=/nonexistent/)
   set_tests_properties(embed_grass PROPERTIES
     PASS_REGULAR_EXPRESSION "30000 blades bent, and 0 other"
     FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error")

@@ -36,6 +36,18 @@ static void every_float_comes_back_exactly_and_in_order(void **state)
     free(ply);
 }
 
+static void every_instance_is_written(void **state)
+{
+    static const float two[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 5, 1, 0, 5, 0, 1, 5};
+    kn_geometry mesh = geometry();
+    mesh.position = upload_floats(two, 6, 3);
+    mesh.instances = 2;
+    char *obj = export_text(*state, &mesh, "two.obj");
+    assert_string_equal(obj, "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 5\nv 1 0 5\nv 0 1 5\n"
+                             "f 3 1 2\nf 6 4 5\n");
+    free(obj);
+}
+
 static void check_reloaded(const char *path, const kn_model *original)
 {
     kn_model *copy = load_model(path);
@@ -104,6 +116,7 @@ int main(void)
     kn_engine *engine = open_engine(NULL);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(every_float_comes_back_exactly_and_in_order, engine),
+        cmocka_unit_test_prestate(every_instance_is_written, engine),
         cmocka_unit_test_prestate(a_model_survives_the_round_trip, engine),
         cmocka_unit_test_prestate(points_keep_their_colours, engine),
         cmocka_unit_test_prestate(a_failure_says_why_and_keeps_the_old_file, engine),

@@ -1,6 +1,9 @@
 /* Built-in models, and small files whose contents are known. */
 #include "fixture.h"
 
+#include <pthread.h>
+#include <unistd.h>
+
 #include <stb_image_write.h>
 
 #define SQUARE_OBJ "v 0 0 0\nv 2 0 0\nv 2 3 0\nv 0 3 0\nf 1 2 3 4\n"
@@ -247,6 +250,28 @@ static void indices_pass_sixteen_bits(void **state)
     kn_free_model(model);
 }
 
+static int forks;
+
+static void count_fork(void)
+{
+    forks++;
+}
+
+static void hang_the_first_child(void)
+{
+    while (forks == 1) pause();
+}
+
+static void a_reader_that_inherits_a_held_lock_is_started_again(void **state)
+{
+    (void)state;
+    pthread_atfork(count_fork, NULL, hang_the_first_child);
+    kn_model *model = load_model(write_model("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"));
+    assert_int_equal(model->index_count, 3);
+    assert_true(forks >= 2);
+    kn_free_model(model);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -261,6 +286,7 @@ int main(void)
         cmocka_unit_test(node_transforms_nest_and_mirror),
         cmocka_unit_test(parts_have_their_materials_and_a_lost_texture_warns),
         cmocka_unit_test(indices_pass_sixteen_bits),
+        cmocka_unit_test(a_reader_that_inherits_a_held_lock_is_started_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

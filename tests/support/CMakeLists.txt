@@ -53,7 +53,8 @@ function(knead_add_test name)
       TSAN_OPTIONS=suppressions=${here}/races.supp
       UBSAN_OPTIONS=print_stacktrace=1
       # LLVM, inside the drivers, replaces the signal stack that the sanitizer would unmap.
-      ASAN_OPTIONS=use_sigaltstack=0:allocator_may_return_null=1)
+      # GCC's leak checker can crash on the thread-local blocks of libraries opened at run time.
+      ASAN_OPTIONS=use_sigaltstack=0:intercept_tls_get_addr=0:allocator_may_return_null=1)
     set(test ${name})
     if(NOT way STREQUAL once)
       set(test ${name}.${way})

@@ -75,6 +75,9 @@ kn_status kn_scan_sized(kn_context *kn, const kn_scan_desc *given, size_t desc_s
     job.total = kn_view_at(&call, desc.total, 4, "total");
     job.limit = kn_view_at(&call, desc.limit, 4, "limit");
     kn_expect(&call, job.output.count == job.input.count, "input and output differ in count");
+    kn_expect(&call,
+              job.output.offset == job.input.offset || !kn_views_collide(job.input, job.output),
+              "input and output overlap without being the same");
     return run(&call, &job);
 }
 

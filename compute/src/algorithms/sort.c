@@ -105,6 +105,7 @@ kn_status kn_sort_sized(kn_context *kn, const kn_sort_desc *given, size_t desc_s
     const bool has_values = desc.values.buffer.id;
     const size_t count = desc.keys.count;
     kn_expect(&call, !has_values || desc.values.count == count, "keys and values differ in count");
+    kn_expect(&call, !kn_views_collide(desc.keys, desc.values), "keys and values overlap");
     kn_expect(&call, has_values || !desc.indices, "indices need values to go in");
     kn_expect(&call, desc.first_bit < 32 && desc.bit_count <= 32 - desc.first_bit,
               "first_bit and bit_count pass a key's 32 bits");

@@ -184,6 +184,14 @@ void kn_launch_items(kn_work *call, size_t count)
     if (!call->status) call->status = kn_run(call->kn, call->kernel, count);
 }
 
+bool kn_views_collide(kn_view a, kn_view b)
+{
+    if (a.buffer.id != b.buffer.id || a.stride != b.stride || !a.count || !b.count) return false;
+    const kn_view first = a.offset < b.offset ? a : b;
+    const size_t gap = KN_MAX(a.offset, b.offset) - first.offset;
+    return first.stride && gap % first.stride == 0 && gap / first.stride < first.count;
+}
+
 size_t kn_groups_for(const kn_work *call, size_t count)
 {
     const kn_toolkit *toolkit = call->toolkit;

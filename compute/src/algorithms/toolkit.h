@@ -58,6 +58,9 @@ void kn_expect(kn_work *call, bool holds, const char *complaint);
 void kn_take_view(kn_work *call, kn_view *view, size_t element_size, const char *what);
 void kn_take_optional_view(kn_work *call, kn_view *view, size_t element_size, const char *what);
 
+/* Whether two checked views with one stride have an element in common. */
+bool kn_views_collide(kn_view a, kn_view b);
+
 /* An address as a checked view of one element, which is absent if it has no buffer. */
 kn_view kn_view_at(kn_work *call, kn_address address, size_t size, const char *what);
 

@@ -7,5 +7,5 @@ endif()
 
 add_executable(embed_grass main.cpp)
 target_link_libraries(embed_grass PRIVATE knead::compute PkgConfig::grass_packages)
-target_compile_features(embed_grass PRIVATE cxx_std_17)
+set_target_properties(embed_grass PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 knead_warnings(embed_grass)

@@ -197,7 +197,7 @@ typedef struct kn_geometry {
     bool wireframe;
     float point_size; /* times the size that suits their count; by default 1 */
     size_t instances; /* of triangles; by default 1. Each has its own positions and normals, after
-                         the last one's. kn_export writes the first */
+                         the last one's */
     float gloss;      /* from 0 to 1: how much of the stage's sky it mirrors, as water does */
 } kn_geometry;
 

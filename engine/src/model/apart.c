@@ -4,11 +4,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static void limit_address_space(rlim_t bytes)
@@ -142,19 +144,52 @@ static bool receive(int descriptor, kn_model_data *data, const char *path, kn_er
         error, "%s: the model is damaged: Assimp crashed or hung on it; export it again", path);
 }
 
-bool kn_import_model_apart(kn_model_data *data, const kn_model_source *source, kn_error *error)
+/* A lock that another thread held at the fork, such as a custom allocator's, stays held in the
+ * child. It then spends a whole second without any processor time. */
+static bool is_stuck(pid_t child, int descriptor)
+{
+    clockid_t clock;
+    struct timespec before = {0}, now;
+    if (clock_getcpuclockid(child, &clock) != 0) return false;
+    for (;; before = now) {
+        const int ready = poll(&(struct pollfd){descriptor, .events = POLLIN}, 1, 1000);
+        if (ready > 0 || (ready < 0 && errno != EINTR) || clock_gettime(clock, &now) != 0)
+            return false;
+        if (ready == 0 && now.tv_sec == before.tv_sec && now.tv_nsec == before.tv_nsec) return true;
+    }
+}
+
+typedef enum outcome { IMPORTED, FAILED, STUCK } outcome;
+
+static outcome try_child(kn_model_data *data, const kn_model_source *source, bool patient,
+                         kn_error *error)
 {
     int ends[2];
-    if (pipe(ends) != 0)
-        return kn_set_error(error, "%s: cannot start its reader: %s", source->path,
-                            strerror(errno));
-    const pid_t child = fork();
+    const bool has_pipe = pipe(ends) == 0;
+    const pid_t child = has_pipe ? fork() : -1;
     if (child == 0) be_the_child(ends, source);
     if (child < 0)
         kn_set_error(error, "%s: cannot start its reader: %s", source->path, strerror(errno));
+    if (!has_pipe) return FAILED;
     close(ends[1]);
-    const bool received = child > 0 && receive(ends[0], data, source->path, error);
+    outcome result = FAILED;
+    if (child > 0 && !patient && is_stuck(child, ends[0])) {
+        kill(child, SIGKILL);
+        result = STUCK;
+    } else if (child > 0 && receive(ends[0], data, source->path, error)) {
+        result = IMPORTED;
+    }
     close(ends[0]);
     while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
-    return received;
+    return result;
+}
+
+/* The last try is patient, since a slow disk looks just like a held lock. */
+bool kn_import_model_apart(kn_model_data *data, const kn_model_source *source, kn_error *error)
+{
+    enum { TRIES = 4 };
+    outcome result = STUCK;
+    for (int tries = 1; result == STUCK; tries++)
+        result = try_child(data, source, tries == TRIES, error);
+    return result == IMPORTED;
 }

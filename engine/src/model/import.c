@@ -189,7 +189,7 @@ static bool survey(kn_importer *in, kn_error *error)
 static bool gather(kn_importer *in, kn_error *error)
 {
     kn_draft *draft = &in->draft;
-    draft->vertices = calloc(draft->vertex_count, sizeof *draft->vertices);
+    draft->vertices = calloc(draft->vertex_count + 1, sizeof *draft->vertices);
     if (draft->index_count) draft->indices = calloc(draft->index_count, sizeof *draft->indices);
     if (!draft->vertices || (draft->index_count && !draft->indices) ||
         !kn_import_materials(in->data, in->scene, in->path, in->format) || !kn_start_rig(in))

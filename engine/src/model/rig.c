@@ -192,7 +192,8 @@ static bool bind_piece(const kn_importer *in, const kn_piece *piece)
 bool kn_bind_joints(kn_importer *in, kn_error *error)
 {
     const kn_rig *rig = &in->data->rig;
-    for (size_t i = 0; rig->nodes && i < in->piece_count; i++)
+    if (!rig->nodes) return true;
+    for (size_t i = 0; i < in->piece_count; i++)
         if (!bind_piece(in, &in->pieces[i]))
             return kn_set_error(error, "%s: the model is too large: it has over %d joints",
                                 in->path, MOST_JOINTS);

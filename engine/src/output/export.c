@@ -10,12 +10,14 @@
 typedef struct column {
     float *floats;
     size_t lanes, stride; /* in floats */
+    size_t count;         /* after which it repeats, since instances share uvs and colours */
 } column;
 
 typedef struct table {
-    size_t vertex_count, triangle_count;
+    size_t vertex_count, triangle_count; /* of all instances */
     column position, normal, uv, color;
     uint32_t *indices;
+    size_t vertices_each, indices_each;
 } table;
 
 static void *read_gl_buffer(const GladGLContext *gl, GLuint buffer, size_t offset, size_t size,
@@ -27,7 +29,7 @@ static void *read_gl_buffer(const GladGLContext *gl, GLuint buffer, size_t offse
         gl->GetBufferParameteri64v(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &held);
     }
     const bool fits = offset <= (size_t)held && size <= (size_t)held - offset;
-    void *bytes = fits ? malloc(size) : NULL;
+    void *bytes = fits && size ? malloc(size) : NULL;
     if (bytes)
         gl->GetBufferSubData(GL_COPY_READ_BUFFER, (GLintptr)offset, (GLsizeiptr)size, bytes);
     else
@@ -43,6 +45,7 @@ static bool read_column(const GladGLContext *gl, kn_attribute attribute, size_t 
     if (!attribute.gl_buffer) return true;
     if (attribute.lanes < 1 || attribute.lanes > 4 || attribute.stride % sizeof(float))
         return kn_set_error(error, "cannot export the %s: they must be 1 to 4 whole floats", what);
+    out->count = count;
     out->lanes = attribute.lanes;
     out->stride = attribute.stride ? attribute.stride / sizeof(float) : attribute.lanes;
     const size_t size = ((count - 1) * out->stride + out->lanes) * sizeof(float);
@@ -52,7 +55,12 @@ static bool read_column(const GladGLContext *gl, kn_attribute attribute, size_t 
 
 static float cell(const column *from, size_t vertex, size_t lane)
 {
-    return lane < from->lanes ? from->floats[vertex * from->stride + lane] : 0;
+    return lane < from->lanes ? from->floats[vertex % from->count * from->stride + lane] : 0;
+}
+
+static unsigned long long corner(const table *mesh, size_t i)
+{
+    return mesh->indices[i % mesh->indices_each] + i / mesh->indices_each * mesh->vertices_each;
 }
 
 static bool is_white(const column *color, size_t count)
@@ -65,9 +73,11 @@ static bool is_white(const column *color, size_t count)
 static bool read_table(const GladGLContext *gl, const kn_geometry *geometry, table *out,
                        kn_error *error)
 {
-    const size_t count = out->vertex_count = geometry->vertex_count;
-    if (!read_column(gl, geometry->position, count, "positions", &out->position, error) ||
-        !read_column(gl, geometry->normal, count, "normals", &out->normal, error) ||
+    const size_t instances = geometry->gl_indices && geometry->instances ? geometry->instances : 1;
+    const size_t count = out->vertices_each = geometry->vertex_count;
+    const size_t all = out->vertex_count = count * instances;
+    if (!read_column(gl, geometry->position, all, "positions", &out->position, error) ||
+        !read_column(gl, geometry->normal, all, "normals", &out->normal, error) ||
         !read_column(gl, geometry->uv, count, "uvs", &out->uv, error) ||
         !read_column(gl, geometry->color, count, "colours", &out->color, error))
         return false;
@@ -75,10 +85,11 @@ static bool read_table(const GladGLContext *gl, const kn_geometry *geometry, tab
         free(out->color.floats);
         out->color.floats = NULL;
     }
-    out->triangle_count = geometry->gl_indices ? geometry->index_count / 3 : 0;
+    out->indices_each = geometry->gl_indices ? geometry->index_count / 3 * 3 : 0;
+    out->triangle_count = out->indices_each / 3 * instances;
     if (!out->triangle_count) return true;
-    out->indices = read_gl_buffer(gl, geometry->gl_indices, 0,
-                                  3 * out->triangle_count * sizeof(uint32_t), "indices", error);
+    out->indices = read_gl_buffer(gl, geometry->gl_indices, 0, out->indices_each * sizeof(uint32_t),
+                                  "indices", error);
     return out->indices;
 }
 
@@ -109,7 +120,7 @@ static bool write_obj(FILE *file, const void *user)
     write_obj_rows(file, mesh, "vt", &mesh->uv, 2);
     write_obj_rows(file, mesh, "vn", &mesh->normal, 3);
     for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
-        const unsigned long long number = mesh->indices[i] + 1ull;
+        const unsigned long long number = corner(mesh, i) + 1;
         fprintf(file, "%s %llu", i % 3 == 0 ? "f" : "", number);
         if (mesh->uv.floats) fprintf(file, "/%llu", number);
         if (mesh->normal.floats) fprintf(file, "%s/%llu", mesh->uv.floats ? "" : "/", number);
@@ -149,7 +160,8 @@ static bool write_ply(FILE *file, const void *user)
         fprintf(file, "%s\n", line + 1);
     }
     for (size_t i = 0; i < 3 * mesh->triangle_count; i += 3)
-        fprintf(file, "3 %u %u %u\n", mesh->indices[i], mesh->indices[i + 1], mesh->indices[i + 2]);
+        fprintf(file, "3 %llu %llu %llu\n", corner(mesh, i), corner(mesh, i + 1),
+                corner(mesh, i + 2));
     return true;
 }
 
