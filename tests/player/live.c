@@ -1,6 +1,7 @@
 #include "player.h"
 
 #include <signal.h>
+#include <sys/stat.h>
 
 typedef struct awaited {
     const char *path, *part;
@@ -28,13 +29,26 @@ void await_message(test_process player, const char *part, size_t times)
              stop_player(player, SIGKILL).err);
 }
 
+typedef struct growing {
+    const char *path;
+    off_t size;
+} growing;
+
+static bool has_grown(void *user)
+{
+    growing *file = user;
+    struct stat now;
+    if (stat(file->path, &now) != 0 || now.st_size == file->size) return false;
+    file->size = now.st_size;
+    return true;
+}
+
 void await_frame(const char *trace)
 {
-    /* The trace is buffered, so the first frames to appear may be old ones. */
-    static const char frame[] = "\"name\": \"frame\"";
-    for (int flush = 0; flush < 2; flush++)
-        if (!test_wait_until(has_come, &(awaited){trace, frame, count_in_file(trace, frame) + 1}))
-            fail_msg("knead draws no frames");
+    /* The first look takes its size. It is buffered, so the second may show old frames. */
+    growing file = {trace, 0};
+    for (int look = 0; look < 3; look++)
+        if (!test_wait_until(has_grown, &file)) fail_msg("knead draws no frames");
 }
 
 void save_file(const char *path, const char *text)

@@ -125,7 +125,7 @@ typedef enum kn_share {
     KN_SHARE_NONE      /* reported for a context without GL, and for an unshared object */
 } kn_share;
 
-/* When a route that copies fetches an object from GL. The zero-copy routes never need to. */
+/* When an object that is copied is fetched from GL. A zero-copy object never needs it. */
 typedef enum kn_fetch {
     KN_FETCH_DEFAULT = 0, /* an object follows its context; a context uses KN_EACH_HAND_OVER */
     KN_EACH_HAND_OVER,    /* always right, since GL does not report its writes */
