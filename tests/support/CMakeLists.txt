@@ -13,7 +13,12 @@ target_compile_definitions(knead_test_support PUBLIC _GNU_SOURCE CL_TARGET_OPENC
 target_link_libraries(knead_test_support PUBLIC
   knead::compute knead_test_glad PkgConfig::TEST_DEPS Threads::Threads ${CMAKE_DL_LIBS} m)
 knead_warnings(knead_test_support)
-add_dependencies(knead_test_support knead_test_layer)
+
+add_library(knead_keep_loaded MODULE keep_loaded.c)
+# It is preloaded into programs such as Xvfb too, which have no sanitizer.
+set_target_properties(knead_keep_loaded PROPERTIES
+  COMPILE_OPTIONS "" LINK_OPTIONS "" C_VISIBILITY_PRESET default)
+add_dependencies(knead_test_support knead_test_layer knead_keep_loaded)
 
 # knead_test_program(TARGET SOURCE...)
 # Builds a test program with the support library.
@@ -54,7 +59,10 @@ function(knead_add_test name)
       UBSAN_OPTIONS=print_stacktrace=1
       # LLVM, inside the drivers, replaces the signal stack that the sanitizer would unmap.
       # GCC's leak checker can crash on the thread-local blocks of libraries opened at run time.
-      ASAN_OPTIONS=use_sigaltstack=0:intercept_tls_get_addr=0:allocator_may_return_null=1)
+      ASAN_OPTIONS=use_sigaltstack=0:intercept_tls_get_addr=0:allocator_may_return_null=1:verify_asan_link_order=0)
+    if(KNEAD_SANITIZE)
+      list(APPEND environment LD_PRELOAD=$<TARGET_FILE:knead_keep_loaded>)
+    endif()
     set(test ${name})
     if(NOT way STREQUAL once)
       set(test ${name}.${way})
