@@ -83,7 +83,7 @@ static bool open_cloth(void *demo, const demo_start *start, kn_error *error)
     if (!sheet) return false;
     hang(sheet);
     if (!demo_take_mesh(start, sheet, &self->sheet, error) ||
-        !demo_take_mesh(start, kn_load_model("sphere", error), &self->ball, error))
+        !demo_take_mesh(start, kn_load_model("sphere:33", error), &self->ball, error))
         return false;
     demo_show(start, &self->sheet.geometry, (const float[]){-1, 0, -0.7f},
               (const float[]){1, top, 0.7f});

@@ -31,7 +31,8 @@ static bool open_sculpt(void *demo, const demo_start *start, kn_error *error)
     const demo_mesh *mesh = &self->mesh;
     self->start = start;
     self->shows_off = !start->options->mesh;
-    if (!demo_open_mesh(start, "sphere", &self->mesh, error)) return false;
+    if (!demo_open_mesh(start, start->on_cpu ? "sphere:65" : "sphere", &self->mesh, error))
+        return false;
     demo_show(start, &mesh->geometry, mesh->model->bounds_min, mesh->model->bounds_max);
     start->info->reads_mouse = true;
     self->clay = demo_buffer(kn, "clay", clay_size(self), mesh->model->positions);

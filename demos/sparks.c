@@ -17,13 +17,13 @@ typedef struct prop {
 } prop;
 
 static const prop props[] = {
-    {"cube",
+    {"cube:2",
      {KN_COLLIDE_BOX, .position = {0, -0.1f, 0}, .half_size = {3.2f, 0.1f, 3.2f}, .bounce = 0.45f,
       .friction = 0.15f}},
-    {"cube",
+    {"cube:2",
      {KN_COLLIDE_BOX, .position = {1.3f, 0.35f, -0.4f}, .half_size = {0.45f, 0.35f, 0.45f},
       .bounce = 0.55f, .friction = 0.1f}},
-    {"sphere",
+    {"sphere:33",
      {KN_COLLIDE_SPHERE, .position = {-1.1f, 0.5f, 0.6f}, .radius = 0.5f, .bounce = 0.6f}}};
 
 /* A built-in model, scaled and moved on the host, in dark iron. */
@@ -106,8 +106,8 @@ static bool open_sparks(void *demo, const demo_start *start, kn_error *error)
     self->start = start;
     for (size_t i = 0; i < 3; i++)
         if (!make_prop(start, &props[i], &self->props[i], error)) return false;
-    if (!make_prop(start, &(prop){"cube", {.radius = 1}}, &self->chip, error) ||
-        !demo_open_mesh(start, "sphere", &self->ember, error))
+    if (!make_prop(start, &(prop){"cube:2", {.radius = 1}}, &self->chip, error) ||
+        !demo_open_mesh(start, start->on_cpu ? "sphere:33" : "sphere", &self->ember, error))
         return false;
     const kn_model *model = self->ember.model;
     const size_t size = model->vertex_count * sizeof(float[3]);

@@ -33,12 +33,16 @@ static void missing_empty_and_foreign_files(void **state)
     refuse(test_path("folder.obj"), "not a file");
 }
 
-static void bad_grids(void **state)
+static void bad_sizes_of_shapes(void **state)
 {
     (void)state;
     static const char *const names[] = {"grid",    "grid:",   "grid:1",
                                         "grid:-4", "grid:8x", "grid:99999999999999999999999"};
     for (size_t i = 0; i < TEST_COUNT(names); i++) refuse(names[i], "2 to 8192");
+    refuse("cube:", "2 to 2048");
+    refuse("cube:2049", "2 to 2048");
+    refuse("sphere:2", "3 to 4096");
+    refuse("spheres:8", "cube, sphere, grid:N");
 }
 
 static void damaged_text(void **state)
@@ -94,7 +98,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(missing_empty_and_foreign_files),
-        cmocka_unit_test(bad_grids),
+        cmocka_unit_test(bad_sizes_of_shapes),
         cmocka_unit_test(damaged_text),
         cmocka_unit_test(files_cut_at_any_byte),
     };

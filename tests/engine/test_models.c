@@ -78,6 +78,19 @@ static void the_cube_and_sphere_are_closed_and_face_outward(void **state)
     kn_free_model(sphere);
 }
 
+static void the_coarsest_cube_and_sphere_are_a_box_and_an_octahedron(void **state)
+{
+    (void)state;
+    kn_model *box = load_model("cube:2"), *octahedron = load_model("sphere:3");
+    assert_int_equal(box->index_count, 3 * 12);
+    assert_near(volume(box), 8, 1e-5);
+    assert_int_equal(octahedron->index_count, 3 * 8);
+    assert_near(volume(octahedron), 4.0 / 3, 1e-5);
+    assert_int_equal(box->grid + octahedron->grid, 0);
+    kn_free_model(box);
+    kn_free_model(octahedron);
+}
+
 static const char *write_as_windows_does(const char *name, const char *text)
 {
     char saved[1024] = "\xEF\xBB\xBF";
@@ -277,6 +290,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_grid_is_row_by_row),
         cmocka_unit_test(the_cube_and_sphere_are_closed_and_face_outward),
+        cmocka_unit_test(the_coarsest_cube_and_sphere_are_a_box_and_an_octahedron),
         cmocka_unit_test(text_formats_read_however_they_are_saved),
         cmocka_unit_test(a_binary_ply_may_start_with_a_newline_byte),
         cmocka_unit_test(a_binary_stl_may_start_with_the_word_solid),

@@ -151,9 +151,9 @@ typedef struct kn_model {
 } kn_model;
 
 /* `name` is "cube", "sphere" or "grid:N", each from -1 to 1, or an OBJ, glTF, GLB, FBX, PLY or STL
- * file. Fails if it is missing, empty or damaged, or past 1 GiB a file, 2^26 vertices or 2^27
- * triangles. It needs no engine. A child process reads the file, so that none can crash this one.
- */
+ * file. "cube:N" and "sphere:N" have N rows of vertices. Fails if the file is missing, empty or
+ * damaged, or past 1 GiB, 2^26 vertices or 2^27 triangles. It needs no engine. A child process
+ * reads the file, so that none can crash this one. */
 KN_API kn_model *kn_load_model(const char *name, kn_error *error);
 KN_API void kn_free_model(kn_model *model);
 

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CUBE_SIDE = 33, SPHERE_COLUMNS = 193, SPHERE_ROWS = 97, LARGEST_GRID = 8192 };
-
 /* Gives a vertex of a sheet its position and normal, from u and v between 0 and 1. */
 typedef void (*surface)(size_t sheet, double u, double v, float position[3], float normal[3]);
 
@@ -76,27 +74,39 @@ static bool make_sheets(kn_model_data *data, surface shape, size_t sheets, size_
     return true;
 }
 
+typedef struct builtin {
+    const char *name;
+    surface shape;
+    size_t sheets;
+    size_t fewest_rows, usual_rows, most_rows; /* a grid has no usual size */
+} builtin;
+
+static const builtin *find_builtin(const char *name)
+{
+    static const builtin all[] = {{"cube", on_cube, 6, 2, 33, 2048},
+                                  {"sphere", on_sphere, 1, 3, 97, 4096},
+                                  {"grid", on_grid, 1, 2, 0, 8192}};
+    const size_t length = strcspn(name, ":");
+    for (size_t i = 0; i < sizeof all / sizeof *all; i++)
+        if (strlen(all[i].name) == length && !strncmp(name, all[i].name, length)) return &all[i];
+    return NULL;
+}
+
 bool kn_is_builtin_model(const char *name)
 {
-    return !strcmp(name, "cube") || !strcmp(name, "sphere") || !strcmp(name, "grid") ||
-           !strncmp(name, "grid:", 5);
+    return find_builtin(name) != NULL;
 }
 
 bool kn_make_builtin_model(kn_model_data *data, const char *name, kn_error *error)
 {
-    bool made;
-    if (!strcmp(name, "cube")) {
-        made = make_sheets(data, on_cube, 6, CUBE_SIDE, CUBE_SIDE);
-    } else if (!strcmp(name, "sphere")) {
-        made = make_sheets(data, on_sphere, 1, SPHERE_COLUMNS, SPHERE_ROWS);
-    } else {
-        const char *digits = name[4] ? name + 5 : "";
-        const unsigned long side = strtoul(digits, NULL, 10);
-        if (digits[strspn(digits, "0123456789")] || side < 2 || side > LARGEST_GRID)
-            return kn_set_error(error, "%s: a grid has 2 to %d vertices a side, as in grid:256",
-                                name, LARGEST_GRID);
-        data->model.grid = (uint32_t)side;
-        made = make_sheets(data, on_grid, 1, side, side);
-    }
-    return made || kn_set_error(error, "%s: out of memory", name);
+    const builtin *kind = find_builtin(name);
+    const char *colon = strchr(name, ':'), *digits = colon ? colon + 1 : "";
+    const size_t rows = colon ? strtoul(digits, NULL, 10) : kind->usual_rows;
+    if (digits[strspn(digits, "0123456789")] || rows < kind->fewest_rows || rows > kind->most_rows)
+        return kn_set_error(error, "%s: a %s has %zu to %zu rows of vertices, as in %s:64", name,
+                            kind->name, kind->fewest_rows, kind->most_rows, kind->name);
+    if (kind->shape == on_grid) data->model.grid = (uint32_t)rows;
+    const size_t columns = kind->shape == on_sphere ? 2 * rows - 1 : rows;
+    return make_sheets(data, kind->shape, kind->sheets, columns, rows) ||
+           kn_set_error(error, "%s: out of memory", name);
 }
