@@ -98,10 +98,14 @@ static void drag_the_slider_to_its_end(void)
     xdotool("mouseup 1");
 }
 
-static void start(const char *text)
+/* If `strict`, a NaN ends the run. */
+static void start(const char *text, bool strict)
 {
     path = test_write(test_join(test_folder(), "live scène.cl"), text);
-    process = test_start((const char *[]){player, "run", path, "--size", "640x600", NULL}, NULL);
+    process =
+        test_start((const char *[]){player, "run", path, "--size", "640x600",
+                                    strict ? "--validate" : NULL, "--frames", "1000000", NULL},
+                   NULL);
     window = display_find_window(process.id);
     xdotool("windowfocus %ld", window);
 }
@@ -118,7 +122,7 @@ static void quit_with_escape(void)
 static void drag_save_edit_break_and_mend(void **state)
 {
     (void)state;
-    start(SCENE("0.2", "level, 0, 0"));
+    start(SCENE("0.2", "level, 0, 0"), false);
     expect((view){0x330000, .panel = true});
 
     drag_the_slider_to_its_end();
@@ -148,11 +152,28 @@ static bool shows_an_error(void *user)
 static void a_window_that_starts_on_a_broken_file_waits(void **state)
 {
     (void)state;
-    start(SCENE("0.2", "level, 0, "));
+    start(SCENE("0.2", "level, 0, "), false);
     assert_true(test_wait_until(shows_an_error, NULL));
     test_write(path, SCENE("0.2", "level, 0, 0"));
     expect((view){0x330000, .panel = true});
     quit_with_escape();
+}
+
+static void a_run_that_fails_prints_the_unsaved_sliders(void **state)
+{
+    (void)state;
+    start(SCENE("0.2", "level, 0, 0"), true);
+    expect((view){0x330000, .panel = true});
+    drag_the_slider_to_its_end();
+    test_write(
+        path,
+        SCENE("0.2", "level, 0, 0") "kernel void spoil(global float *heat) { heat[0] = NAN; }\n");
+    expect_text(process.err_path, "--set level=1\n");
+    test_output output = test_finish(process);
+    process.id = 0;
+    assert_int_equal(output.code, 1);
+    assert_non_null(strstr(output.err, "'spoil'"));
+    test_free_output(&output);
 }
 
 static int end_player(void **state)
@@ -173,6 +194,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(drag_save_edit_break_and_mend, end_player),
         cmocka_unit_test_teardown(a_window_that_starts_on_a_broken_file_waits, end_player),
+        cmocka_unit_test_teardown(a_run_that_fails_prints_the_unsaved_sliders, end_player),
     };
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
     free(shot.pixels);
