@@ -47,22 +47,29 @@ static void add_triangle(kn_model *model, size_t a, size_t b, size_t c, bool squ
     model->index_count += 3;
 }
 
-static bool make_sheets(kn_model_data *data, surface shape, size_t sheets, size_t columns,
-                        size_t rows)
+typedef struct builtin {
+    const char *name;
+    surface shape;
+    size_t sheets;
+    size_t fewest_rows, usual_rows, most_rows; /* a grid has no usual size */
+} builtin;
+
+static bool make_sheets(kn_model_data *data, const builtin *kind, size_t rows)
 {
+    const bool poles = kind->shape == on_sphere;
+    const size_t columns = poles ? 2 * rows - 1 : rows; /* twice as far round as pole to pole */
     kn_model *model = &data->model;
-    model->vertex_count = sheets * columns * rows;
-    model->index_count = 6 * sheets * (columns - 1) * (rows - 1);
+    model->vertex_count = kind->sheets * columns * rows;
+    model->index_count = 6 * kind->sheets * (columns - 1) * (rows - 1);
     data->parts = calloc(1, sizeof *data->parts);
     if (!data->parts || !kn_allocate_model(model, true, false)) return false;
 
-    const bool poles = shape == on_sphere;
     model->index_count = 0;
     for (size_t i = 0; i < model->vertex_count; i++) {
         const size_t column = i % columns, row = i / columns % rows;
         const double u = (double)column / (double)(columns - 1);
         const double v = (double)row / (double)(rows - 1);
-        shape(i / (columns * rows), u, v, &model->positions[3 * i], &model->normals[3 * i]);
+        kind->shape(i / (columns * rows), u, v, &model->positions[3 * i], &model->normals[3 * i]);
         model->uvs[2 * i] = (float)u;
         model->uvs[2 * i + 1] = (float)v;
         if (column == columns - 1 || row == rows - 1) continue;
@@ -73,13 +80,6 @@ static bool make_sheets(kn_model_data *data, surface shape, size_t sheets, size_
     model->part_count = 1;
     return true;
 }
-
-typedef struct builtin {
-    const char *name;
-    surface shape;
-    size_t sheets;
-    size_t fewest_rows, usual_rows, most_rows; /* a grid has no usual size */
-} builtin;
 
 static const builtin *find_builtin(const char *name)
 {
@@ -106,7 +106,5 @@ bool kn_make_builtin_model(kn_model_data *data, const char *name, kn_error *erro
         return kn_set_error(error, "%s: a %s has %zu to %zu rows of vertices, as in %s:64", name,
                             kind->name, kind->fewest_rows, kind->most_rows, kind->name);
     if (kind->shape == on_grid) data->model.grid = (uint32_t)rows;
-    const size_t columns = kind->shape == on_sphere ? 2 * rows - 1 : rows;
-    return make_sheets(data, kind->shape, kind->sheets, columns, rows) ||
-           kn_set_error(error, "%s: out of memory", name);
+    return make_sheets(data, kind, rows) || kn_set_error(error, "%s: out of memory", name);
 }
