@@ -102,10 +102,10 @@ static void drag_the_slider_to_its_end(void)
 static void start(const char *text, bool strict)
 {
     path = test_write(test_join(test_folder(), "live scène.cl"), text);
-    process =
-        test_start((const char *[]){player, "run", path, "--size", "640x600",
-                                    strict ? "--validate" : NULL, "--frames", "1000000", NULL},
-                   NULL);
+    const char *const plain[] = {player, "run", path, "--size", "640x600", NULL};
+    const char *const checked[] = {player,       "run",      path,      "--size", "640x600",
+                                   "--validate", "--frames", "1000000", NULL};
+    process = test_start(strict ? checked : plain, NULL);
     window = display_find_window(process.id);
     xdotool("windowfocus %ld", window);
 }
