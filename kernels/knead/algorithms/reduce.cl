@@ -40,11 +40,13 @@ static inline folded fold_packed(global const T *input, uint2 *chunk)
     const uint runs = (chunk->y - chunk->x) / (16 * GROUP);
     global const four *at = (global const four *)(input + chunk->x) + get_local_id(0);
     four a = IDENTITY, b = IDENTITY, c = IDENTITY, d = IDENTITY;
-    for (uint run = 0; run < runs; run++, at += 4 * GROUP) {
+    /* A CPU core fetches four streams of memory faster than one. */
+    const size_t apart = GROUP == 1 ? runs : GROUP, step = GROUP == 1 ? 1 : 4 * GROUP;
+    for (uint run = 0; run < runs; run++, at += step) {
         a = COMBINE(a, at[0]);
-        b = COMBINE(b, at[GROUP]);
-        c = COMBINE(c, at[2 * GROUP]);
-        d = COMBINE(d, at[3 * GROUP]);
+        b = COMBINE(b, at[apart]);
+        c = COMBINE(c, at[2 * apart]);
+        d = COMBINE(d, at[3 * apart]);
     }
     chunk->x += runs * 16 * GROUP;
     a = COMBINE(COMBINE(a, b), COMBINE(c, d));
