@@ -11,7 +11,7 @@
 
 #include <knead/layer.h>
 
-enum { LARGEST_WINDOW = 16384 };
+enum { LARGEST_WINDOW = 16384, MOST_SAMPLES = 32 };
 
 enum {
     GALLERY = 1 << COMMAND_GALLERY,
@@ -134,6 +134,7 @@ static const flag flags[] = {
     {"--share", 'a', SCENE, "auto, gl, external, mapped or copy"},
     {"--device", 'd', SCENE | CHECK | INFO, "part of a device's name"},
     {"--size", 'z', SCENE, "WxH, each from 1 to 16384"},
+    {"--samples", 'A', PLAY, "a whole number from 1 to 32"},
     {"--headless", 'H', SCENE | INFO, NULL},
     {"--frames", 'f', PLAY, "a whole number above 0"},
     {"--dt", 't', SCENE, "seconds above 0, such as 0.01 or 1/60"},
@@ -152,7 +153,7 @@ enum { FLAG_COUNT = sizeof flags / sizeof *flags };
 static bool store(options *parsed, int key, const char *value)
 {
     demo_options *demo = &parsed->demo;
-    uint64_t points = 0;
+    uint64_t count = 0;
     switch (key) {
     case 'm': demo->mesh = value; break;
     case 'c': demo->clip = value; break;
@@ -174,8 +175,12 @@ static bool store(options *parsed, int key, const char *value)
     case 'f': return parse_count(value, &parsed->frames);
     case 't': return parse_seconds(value, &parsed->dt);
     case 'p':
-        if (!parse_count(value, &points) || points > SIZE_MAX) return false;
-        demo->points = (size_t)points;
+        if (!parse_count(value, &count) || count > SIZE_MAX) return false;
+        demo->points = (size_t)count;
+        break;
+    case 'A':
+        if (!parse_count(value, &count) || count > MOST_SAMPLES) return false;
+        parsed->samples = (uint32_t)count;
         break;
     case 'w':
         demo->draw = value;
@@ -299,6 +304,7 @@ void print_help(void)
          "  --device TEXT                    part of an OpenCL device's name\n"
          "  --share auto|gl|external|mapped|copy\n"
          "  --size WxH                       1280x720 by default\n"
+         "  --samples N                      smooth meshes' edges; 4 by default, 1 with no GPU\n"
          "  --headless                       use EGL; no display is needed\n"
          "  --frames N                       stop after N frames, at a fixed step\n"
          "  --dt SECONDS                     the fixed step; 1/60 by default\n"

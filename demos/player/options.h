@@ -25,8 +25,9 @@ typedef struct options {
     const char *device;
     kn_share share;
     uint32_t width, height;
-    uint64_t frames; /* 0: until it is closed */
-    double dt;       /* 0: real time */
+    uint32_t samples; /* 0: the engine's choice */
+    uint64_t frames;  /* 0: until it is closed */
+    double dt;        /* 0: real time */
     bool headless, validate, json;
     const char *screenshot, *record, *trace, *export_path, *stats;
 } options;

@@ -307,6 +307,7 @@ static bool start(player *self)
                                                            .height = given->height,
                                                            .headless = given->headless,
                                                            .no_vsync = given->frames > 0,
+                                                           .samples = given->samples,
                                                            .shader_dir = *shaders ? shaders : NULL},
                                          &error);
     if (!self->host.engine) return report("%s", error.text);

@@ -17,8 +17,8 @@ static bool start_renderer(kn_engine *engine, const kn_engine_desc *desc, kn_err
     gl->SamplerParameteri(engine->image_sampler, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 
     const char *folder = desc->shader_dir ? desc->shader_dir : getenv("KNEAD_SHADER_DIR");
-    return kn_create_targets(gl, &engine->targets, desc->samples ? desc->samples : 4,
-                             engine->input.width, engine->input.height, error) &&
+    return kn_create_targets(gl, &engine->targets, desc->samples, engine->input.width,
+                             engine->input.height, error) &&
            kn_create_shaders(&engine->shaders, folder && *folder ? folder : NULL, error);
 }
 

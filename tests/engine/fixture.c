@@ -10,11 +10,14 @@ void fixture_assert_near(double value, double expected, double tolerance, const 
     _fail(file, line);
 }
 
-kn_engine *open_engine(const char *shader_dir)
+kn_engine *open_engine(const char *shader_dir, uint32_t samples)
 {
     kn_error error;
-    const kn_engine_desc desc = {
-        .width = FRAME_WIDTH, .height = FRAME_HEIGHT, .headless = true, .shader_dir = shader_dir};
+    const kn_engine_desc desc = {.width = FRAME_WIDTH,
+                                 .height = FRAME_HEIGHT,
+                                 .headless = true,
+                                 .samples = samples,
+                                 .shader_dir = shader_dir};
     kn_engine *engine = kn_create_engine(&desc, &error);
     if (!engine) test_die("%s", error.text);
     gladLoadGL(kn_engine_loader(engine));

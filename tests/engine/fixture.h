@@ -19,8 +19,9 @@ typedef struct frame {
     uint8_t pixels[FRAME_HEIGHT][FRAME_WIDTH][4]; /* top row first */
 } frame;
 
-/* A headless engine of the frame's size, with <glad/gl.h> loaded. `shader_dir` may be NULL. */
-kn_engine *open_engine(const char *shader_dir);
+/* A headless engine of the frame's size, with <glad/gl.h> loaded. `shader_dir` may be NULL,
+ * and `samples` 0. */
+kn_engine *open_engine(const char *shader_dir, uint32_t samples);
 
 uint32_t upload(const void *bytes, size_t size);
 kn_attribute upload_floats(const float *floats, size_t count, uint32_t lanes);

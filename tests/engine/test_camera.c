@@ -71,7 +71,7 @@ static void turning_and_zooming_stop_at_their_limits(void **state)
 static void a_point_on_the_mouse_ray_is_drawn_under_the_mouse(void **state)
 {
     (void)state;
-    kn_engine *engine = open_engine(NULL);
+    kn_engine *engine = open_engine(NULL, 0);
     const kn_camera camera = kn_frame_bounds(low, high);
     kn_input input = *kn_poll_input(engine);
     input.mouse[0] = 130.5f / FRAME_WIDTH;

@@ -198,7 +198,7 @@ static void a_mesh_is_drawn_at_each_particle(void **state)
 
 int main(void)
 {
-    engine = open_engine(NULL);
+    engine = open_engine(NULL, 4);
     kn = kn_create(&(kn_desc){.gl_loader = kn_engine_loader(engine)});
     if (!kn) test_die("no context");
     const struct CMUnitTest tests[] = {

@@ -113,7 +113,7 @@ static void a_failure_says_why_and_keeps_the_old_file(void **state)
 
 int main(void)
 {
-    kn_engine *engine = open_engine(NULL);
+    kn_engine *engine = open_engine(NULL, 0);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(every_float_comes_back_exactly_and_in_order, engine),
         cmocka_unit_test_prestate(every_instance_is_written, engine),

@@ -115,7 +115,7 @@ static void a_hidden_panel_draws_nothing_but_errors(void **state)
 static int start(void **state)
 {
     setting *in = *state = calloc(1, sizeof *in);
-    in->engine = open_engine(NULL);
+    in->engine = open_engine(NULL, 0);
     in->kn = kn_create(&(kn_desc){.gl_loader = kn_engine_loader(in->engine),
                                   .hot_reload = true,
                                   .user = &in->hooks,

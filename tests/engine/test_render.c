@@ -1,6 +1,7 @@
 /* What the renderer puts in the pixels. */
 #include "fixture.h"
 
+#include <knead/effects.h>
 #include <stb_image.h>
 
 enum { RED, GREEN, BLUE, MIDDLE_X = FRAME_WIDTH / 2, MIDDLE_Y = FRAME_HEIGHT / 2 };
@@ -9,6 +10,8 @@ enum { RED, GREEN, BLUE, MIDDLE_X = FRAME_WIDTH / 2, MIDDLE_Y = FRAME_HEIGHT / 2
 static const kn_camera front = {.distance = 4, .fov = 0.92729522f, .radius = 1};
 static const float corners[12] = {-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0};
 static const uint32_t square_indices[6] = {0, 1, 2, 0, 2, 3};
+
+static uint32_t samples;
 
 static kn_geometry square(void)
 {
@@ -46,14 +49,16 @@ static void a_square_covers_its_area_and_both_sides_are_lit(void **state)
     assert_near(back.pixels[MIDDLE_Y][MIDDLE_X][RED], drawn.pixels[MIDDLE_Y][MIDDLE_X][RED], 1);
 }
 
-static void an_edge_through_a_pixel_half_covers_it(void **state)
+static void an_edge_pixel_shows_its_share_of_samples(void **state)
 {
+    /* The square covers the right 0.6 of the pixel: its centre, and two samples of four. */
     kn_camera shifted = front;
-    shifted.target[0] = 0.5f / 30;
+    shifted.target[0] = 0.6f / 30;
     const kn_geometry mesh = square();
     const frame drawn = render(*state, &shifted, &mesh, 1);
     const uint8_t(*edge)[4] = &drawn.pixels[MIDDLE_Y][MIDDLE_X - 31];
-    assert_near(edge[0][RED], (edge[-1][RED] + edge[1][RED]) / 2.0, 4);
+    const double share = samples == 1 ? 1 : 0.5;
+    assert_near(edge[0][RED], edge[-1][RED] * (1 - share) + edge[1][RED] * share, 4);
     assert_true(edge[1][RED] > edge[-1][RED] + 80);
 }
 
@@ -153,27 +158,58 @@ static void any_number_of_points_gives_the_same_light(void **state)
     assert_near(brightness_of_a_sheet_of_points(*state, 960), few, 2);
 }
 
-static frame show_texture(kn_engine *engine, GLint format, const float *texels)
+static frame finish_frame(kn_engine *engine)
 {
-    GLuint texture;
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, format, 1, 2, 0, GL_RGBA, GL_FLOAT, texels);
-    kn_begin_drawing(engine, NULL);
-    kn_draw_image(engine, texture);
     kn_end_drawing(engine);
     frame picture;
     assert_true(kn_read_frame(engine, sizeof picture, (uint8_t *)&picture, NULL));
     return picture;
 }
 
+static void night_is_opaque_black_with_or_without_a_mesh(void **state)
+{
+    const kn_geometry mesh = square();
+    for (int meshes = 0; meshes < 2; meshes++) {
+        render(*state, &front, &mesh, 1);
+        kn_begin_drawing(*state, &front);
+        kn_set_look(*state, &(kn_look){.night = true});
+        if (meshes) kn_draw(*state, &mesh);
+        const frame drawn = finish_frame(*state);
+        assert_memory_equal(drawn.pixels[0][0], ((uint8_t[]){0, 0, 0, 255}), 4);
+        assert_int_equal(drawn.pixels[MIDDLE_Y][MIDDLE_X][RED] > 0, meshes);
+    }
+}
+
+static frame show_texture(kn_engine *engine, GLint format, const float *texels,
+                          const kn_geometry *mesh)
+{
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, format, 1, 2, 0, GL_RGBA, GL_FLOAT, texels);
+    kn_begin_drawing(engine, mesh ? &front : NULL);
+    kn_draw_image(engine, texture);
+    if (mesh) kn_draw(engine, mesh);
+    return finish_frame(engine);
+}
+
+static void an_image_shows_around_a_mesh(void **state)
+{
+    const kn_geometry mesh = square();
+    const frame plain = render(*state, &front, &mesh, 1);
+    const frame drawn =
+        show_texture(*state, GL_RGBA32F, (const float[]){0, 1, 0, 0, 0, 1, 0, 0}, &mesh);
+    assert_memory_equal(drawn.pixels[0][0], ((uint8_t[]){0, 255, 0, 255}), 4);
+    assert_memory_equal(drawn.pixels[MIDDLE_Y][MIDDLE_X], plain.pixels[MIDDLE_Y][MIDDLE_X], 4);
+}
+
 static void an_image_fills_the_frame_from_the_bottom_with_its_own_values(void **state)
 {
     const float texels[8] = {1, 0.2f, 0, 0, 0.4f, 0, 7, 0};
-    const frame color = show_texture(*state, GL_RGBA32F, texels);
+    const frame color = show_texture(*state, GL_RGBA32F, texels, NULL);
     assert_memory_equal(color.pixels[FRAME_HEIGHT - 1][0], ((uint8_t[]){255, 51, 0, 255}), 4);
     assert_memory_equal(color.pixels[0][FRAME_WIDTH - 1], ((uint8_t[]){102, 0, 255, 255}), 4);
-    const frame grey = show_texture(*state, GL_R32F, texels);
+    const frame grey = show_texture(*state, GL_R32F, texels, NULL);
     assert_memory_equal(grey.pixels[0][0], ((uint8_t[]){102, 102, 102, 255}), 4);
 }
 
@@ -211,7 +247,7 @@ static void an_engine_that_cannot_start_says_why(void **state)
 
 static int start(void **state)
 {
-    *state = open_engine(NULL);
+    *state = open_engine(NULL, samples);
     return 0;
 }
 
@@ -225,7 +261,9 @@ int main(void)
 {
     const struct CMUnitTest drawing[] = {
         cmocka_unit_test(a_square_covers_its_area_and_both_sides_are_lit),
-        cmocka_unit_test(an_edge_through_a_pixel_half_covers_it),
+        cmocka_unit_test(an_edge_pixel_shows_its_share_of_samples),
+        cmocka_unit_test(night_is_opaque_black_with_or_without_a_mesh),
+        cmocka_unit_test(an_image_shows_around_a_mesh),
         cmocka_unit_test(packed_padded_and_interleaved_positions_draw_alike),
         cmocka_unit_test(normals_turn_the_light),
         cmocka_unit_test(parts_show_their_colours_and_upright_textures),
@@ -236,6 +274,8 @@ int main(void)
         cmocka_unit_test(a_screenshot_is_the_frame),
     };
     const struct CMUnitTest starting[] = {cmocka_unit_test(an_engine_that_cannot_start_says_why)};
-    const int failed = cmocka_run_group_tests(drawing, start, stop);
+    int failed = 0;
+    for (samples = 1; samples <= 4; samples *= 4)
+        failed += cmocka_run_group_tests(drawing, start, stop);
     return failed + cmocka_run_group_tests(starting, NULL, NULL);
 }

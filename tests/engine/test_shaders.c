@@ -16,7 +16,7 @@ static void each_way_of_saving_shows_in_the_next_frame(void **state)
 {
     (void)state;
     const char *folder = test_folder(), *path = test_join(folder, "background.frag");
-    kn_engine *engine = open_engine(folder);
+    kn_engine *engine = open_engine(folder, 0);
     assert_true(corner(engine) < 40);
 
     /* These have one size, and fall within one second. */
@@ -44,7 +44,7 @@ static void a_broken_shader_keeps_the_last_good_one_until_it_is_mended(void **st
     (void)state;
     const char *folder = test_folder();
     const char *path = test_write(test_join(folder, "background.frag"), PLAIN("0.2"));
-    kn_engine *engine = open_engine(folder);
+    kn_engine *engine = open_engine(folder, 0);
     assert_int_equal(corner(engine), 51);
     static const char *const faults[][2] = {{BROKEN, "background.frag:4:"},
                                             {"", "background.frag:1:1: error: "},
@@ -65,7 +65,7 @@ static void a_shader_broken_at_the_start_leaves_the_built_in_one(void **state)
     (void)state;
     const char *folder = test_folder();
     test_write(test_join(folder, "background.frag"), BROKEN);
-    kn_engine *engine = open_engine(folder);
+    kn_engine *engine = open_engine(folder, 0);
     assert_in_range(corner(engine), 5, 40);
     assert_contains(kn_shader_error(engine), "nothing");
     kn_destroy_engine(engine);

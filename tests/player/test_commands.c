@@ -34,6 +34,8 @@ static void bad_usage_exits_with_2_and_names_the_word(void **state)
                                            {"--size", "64"},
                                            {"--size", "0x64"},
                                            {"--size", "4294967360x64"},
+                                           {"--samples", "0"},
+                                           {"--samples", "33"},
                                            {"--dt", "0"},
                                            {"--dt", "0,5"},
                                            {"--dt", "nan"},

@@ -145,6 +145,25 @@ static void tune_prints_a_table_and_later_runs_use_the_winner(void **state)
     assert_near(read_obj(model).vertices[0].position[0], (double)winner, 0);
 }
 
+static picture draw_cube(const char *samples)
+{
+    const char *path = test_path("cube.png");
+    assert_quiet_success(run_scene("scale", "--mesh", "cube", "--samples", samples, "--frames", "1",
+                                   "--screenshot", path));
+    return read_png(path);
+}
+
+static void more_samples_change_the_edges_alone(void **state)
+{
+    (void)state;
+    const picture hard = draw_cube("1"), smooth = draw_cube("4");
+    int changed = 0;
+    for (int y = 0; y < hard.height; y++)
+        for (int x = 0; x < hard.width; x++)
+            changed += abs(*pixel_at(hard, x, y) - *pixel_at(smooth, x, y)) > 8;
+    assert_in_range(changed, hard.height / 2, 4 * hard.height);
+}
+
 int main(void)
 {
     scene = test_write(test_path("work.cl"), source);
@@ -153,6 +172,7 @@ int main(void)
         cmocka_unit_test(a_trace_has_host_and_device_spans_whatever_the_names),
         cmocka_unit_test(a_signal_ends_the_run_with_its_files_written),
         cmocka_unit_test(a_recording_holds_every_frame_and_ends_on_the_screenshot),
+        cmocka_unit_test(more_samples_change_the_edges_alone),
         cmocka_unit_test(validate_names_the_kernel_and_the_buffer),
         cmocka_unit_test(tune_prints_a_table_and_later_runs_use_the_winner),
     };

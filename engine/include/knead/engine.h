@@ -34,7 +34,7 @@ typedef struct kn_engine_desc {
     bool headless;          /* an EGL context, which needs no display */
     bool hidden;            /* a window that is never shown, for its kind of GL context */
     bool no_vsync;
-    uint32_t samples;       /* a pixel, for meshes; by default 4 */
+    uint32_t samples;       /* a pixel, for meshes; by default 4, or 1 if GL draws on the CPU */
     const char *shader_dir; /* files here replace the built-in shaders, and reload when saved. By
                                default KNEAD_SHADER_DIR, else none */
 } kn_engine_desc;

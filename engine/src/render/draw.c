@@ -1,5 +1,5 @@
-/* Meshes and points each go to a target of their own, which kn_end_drawing lays over the
- * background. A frame pays only for the targets that it uses. */
+/* Meshes and points each go to a target of their own, which kn_end_drawing makes into the
+ * picture. A frame pays only for the targets that it uses. */
 #include "pass.h"
 
 void kn_begin_drawing(kn_engine *engine, const kn_camera *camera)
@@ -41,30 +41,40 @@ static void show_image(kn_engine *engine)
     gl->BindSampler(0, 0);
 }
 
+/* By night, the black that a target is cleared to stays. */
+static void fill_background(kn_engine *engine)
+{
+    if (engine->drawing.image)
+        show_image(engine);
+    else if (!engine->drawing.look.night)
+        kn_draw_background(engine);
+}
+
+/* The background comes last, so that it is shaded only where the solids leave it open. */
 static void show_solids(kn_engine *engine)
 {
     const GladGLContext *gl = &engine->gl;
-    gl->Uniform1i(kn_uniform(kn_use(engine, "screen.vert", "resolve.frag"), "samples"),
-                  engine->targets.samples);
-    gl->BindTexture(GL_TEXTURE_2D_MULTISAMPLE, engine->targets.solids.texture);
-    gl->Enable(GL_BLEND);
-    gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    kn_cover_frame(gl);
-    gl->Disable(GL_BLEND);
+    const kn_targets *targets = &engine->targets;
+    kn_bind_solids(engine);
+    gl->DepthFunc(GL_LEQUAL);
+    fill_background(engine);
+    gl->DepthFunc(GL_LESS);
+    gl->Disable(GL_DEPTH_TEST);
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, targets->picture.framebuffer);
+    gl->BlitFramebuffer(0, 0, targets->width, targets->height, 0, 0, targets->width,
+                        targets->height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    kn_bind_target(engine, &targets->picture, false);
 }
 
 void kn_end_drawing(kn_engine *engine)
 {
-    const GladGLContext *gl = &engine->gl;
     const kn_drawing *drawing = &engine->drawing;
-    kn_bind_target(engine, &engine->targets.picture, false);
-    if (drawing->image)
-        show_image(engine);
-    else if (drawing->look.night)
-        gl->ClearBufferfv(GL_COLOR, 0, (const GLfloat[]){0, 0, 0, 1});
-    else
-        kn_draw_background(engine);
-    if (drawing->has_solids) show_solids(engine);
+    if (drawing->has_solids) {
+        show_solids(engine);
+    } else {
+        kn_bind_target(engine, &engine->targets.picture, drawing->look.night);
+        fill_background(engine);
+    }
     if (drawing->has_glow) kn_show_light(engine);
-    gl->BindTexture(GL_TEXTURE_2D, 0);
+    engine->gl.BindTexture(GL_TEXTURE_2D, 0);
 }

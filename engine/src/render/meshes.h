@@ -21,7 +21,7 @@ void kn_begin_meshes(kn_engine *engine);
 /* Draws to the solids' target. */
 void kn_draw_mesh(kn_engine *engine, const kn_geometry *geometry);
 
-/* Covers the picture, which is bound, before the solids are laid over it. */
+/* Covers the target that is bound, at the far plane. */
 void kn_draw_background(kn_engine *engine);
 
 struct kn_pass;

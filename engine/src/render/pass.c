@@ -33,7 +33,8 @@ void kn_bind_target(const kn_engine *engine, const kn_target *target, bool clear
     gl->BindVertexArray(engine->vertex_array);
     gl->ActiveTexture(GL_TEXTURE0);
     if (!clear) return;
-    gl->ClearColor(0, 0, 0, 0);
+    /* Only the glow is laid over something else. */
+    gl->ClearColor(0, 0, 0, target == &engine->targets.glow ? 0 : 1);
     gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 

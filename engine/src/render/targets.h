@@ -13,11 +13,13 @@ typedef struct kn_target {
 
 typedef struct kn_targets {
     GLsizei width, height, samples, largest;
-    kn_target solids;  /* meshes, multisampled, over a transparent ground */
-    kn_target glow;    /* the light that points add up to */
-    kn_target picture; /* both, over the background */
+    kn_target solids;    /* meshes, and then the background around them; it has no texture */
+    GLuint solids_color; /* a renderbuffer, which can have one sample or several */
+    kn_target glow;      /* the light that points add up to */
+    kn_target picture;   /* the solids, and the glow over them */
 } kn_targets;
 
+/* With 0 samples, it chooses. */
 bool kn_create_targets(const GladGLContext *gl, kn_targets *targets, uint32_t samples,
                        uint32_t width, uint32_t height, kn_error *error);
 
