@@ -23,6 +23,8 @@ static void bad_comments(void **state)
         {"// @substeps 0\n" PLAIN, "scene.cl:1:4:", "not '0'"},
         {"// @mesh cube\n// @points 4\n" PLAIN, "scene.cl:2:4:", "@mesh on line 1"},
         {"// @mesh absent.obj\n" PLAIN, "scene.cl:1:4:", "absent.obj"},
+        {"// @mesh sphere:1.5\n" PLAIN, "scene.cl:1:4:", "rows of vertices"},
+        {"// @mesh grid:1.5\n" PLAIN, "scene.cl:1:4:", "rows of vertices"},
         {"// @image 64x64 rgba32ui\n" PLAIN, "scene.cl:1:4:", "rgba32ui"},
         {"// @draw lines\n" PLAIN, "scene.cl:1:4:", "lines"},
         {"// @bind position\n" PLAIN, "scene.cl:1:4:", "ARG=NAME"},

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/model.h"
 #include "version.h"
 
 enum { MOST_PASSES = 4096, LARGEST_IMAGE = 65536 };
@@ -67,9 +68,9 @@ static bool read_mesh(scene_planner *planner, const kn_note *note)
     if (length == 0)
         return kn_plan_fail(planner, note->place, "@mesh takes cube, sphere, grid:N or a file");
 
-    /* A file is named from the folder of the one that names it. Shapes have no dot. */
+    /* A file is named from the folder of the one that names it. A shape is no file. */
     const char *slash = strrchr(file, '/');
-    if (slash && name[0] != '/' && strchr(name, '.') && strncmp(name, "grid:", 5) != 0)
+    if (slash && name[0] != '/' && strchr(name, '.') && !kn_is_builtin_model(name))
         folder = (size_t)(slash + 1 - file);
     return snprintf(planner->next.subject.mesh, PATH_SIZE, "%.*s%.*s", (int)folder, file,
                     (int)length, name) < PATH_SIZE ||
