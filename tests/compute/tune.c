@@ -4,13 +4,14 @@
 #define COUNT ((size_t)64)
 
 /* WASTE changes the time a thousandfold and not the result, unless it is 0 or no number. The
- * group is fixed, so only the define is searched. */
+ * group is fixed, so only the define is searched. The result reads `spin`, which never ends as 0,
+ * because NVIDIA drops a loop whose value is unused, even a volatile one. */
 #define WASTEFUL(waste, step)                                                                      \
     "#define WASTE " waste " // @tune 200000 1 0 oops\n"                                           \
     "kernel __attribute__((reqd_work_group_size(64, 1, 1))) void k(global uint *x)\n{\n"           \
-    "    volatile uint spin = 1;\n"                                                                \
+    "    uint spin = get_global_id(0) + 1;\n"                                                      \
     "    for (uint i = 0; i < WASTE; i++) spin = (spin ^ (spin >> 15)) * 2246822519u + i;\n"       \
-    "    x[get_global_id(0)] += WASTE ? " step " : 0;\n}\n"                                        \
+    "    x[get_global_id(0)] += WASTE && spin ? " step " : 0;\n}\n"                                \
     "kernel void waste(global uint *out) { *out = WASTE; }\n"
 
 static struct {
