@@ -15,7 +15,6 @@ void main()
     light *= exposure;
     float peak = max(max(light.r, light.g), max(light.b, 1e-8));
     float heat = peak / (peak + 40.0);
-    vec3 hue = mix(light / peak, vec3(1.0), heat * heat);
-    pixel = vec4(pow(hue * (peak / (peak + 1.0)), vec3(1.0 / 2.2)), 0.0);
+    pixel = vec4(pow(mix(light, vec3(peak), heat * heat) / (peak + 1.0), vec3(1.0 / 2.2)), 0.0);
     kept = vec4((1.0 - pixel.rgb) * (1.0 - summed.a), 1.0);
 }

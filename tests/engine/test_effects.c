@@ -93,6 +93,18 @@ static void a_mesh_hides_only_the_splats_behind_it(void **state)
     }
 }
 
+static void splats_add_to_the_light_drawn_before_them(void **state)
+{
+    (void)state;
+    const kn_splats left = faint_splats(NULL, -1.01f, 0.51f, 0),
+                    right = faint_splats(NULL, 1.01f, 0.51f, 0);
+    begin_night(0);
+    assert_ok(kn_draw_splats(engine, kn, &left));
+    assert_ok(kn_draw_splats(engine, kn, &right));
+    const frame drawn = end_night();
+    assert_int_equal(count_lit(&drawn), 2);
+}
+
 static void bloom_spreads_a_bright_point(void **state)
 {
     (void)state;
@@ -204,6 +216,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(splats_add_up_in_their_pixel_with_either_kind_of_atomic),
         cmocka_unit_test(a_mesh_hides_only_the_splats_behind_it),
+        cmocka_unit_test(splats_add_to_the_light_drawn_before_them),
         cmocka_unit_test(bloom_spreads_a_bright_point),
         cmocka_unit_test(splatted_points_land_where_drawn_ones_do),
         cmocka_unit_test(a_sprite_is_as_wide_as_its_size_and_trails_behind_its_motion),

@@ -141,11 +141,12 @@ static void share_depth(const kn_engine *engine, kn_context *kn, const canvas *s
     kn_touch(kn, self->depths);
 }
 
-static void show_canvas(kn_engine *engine, GLuint sums)
+static void show_canvas(kn_engine *engine, GLuint sums, bool first_light)
 {
     const GladGLContext *gl = &engine->gl;
     if (!engine->light.canvas_texture) gl->GenTextures(1, &engine->light.canvas_texture);
     gl->Disable(GL_DEPTH_TEST);
+    if (first_light) gl->Disable(GL_BLEND); /* blending 32-bit floats is slow, even with zeros */
     kn_use(engine, "screen.vert", "splats.frag");
     gl->BindTexture(GL_TEXTURE_BUFFER, engine->light.canvas_texture);
     gl->TexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, sums);
@@ -165,10 +166,11 @@ kn_status kn_draw_splats_sized(kn_engine *engine, kn_context *kn, const kn_splat
     canvas *self = open_canvas(kn, (size_t)engine->targets.width * (size_t)engine->targets.height);
     if (!self) return kn_last_status(kn);
 
+    const bool first_light = !engine->drawing.has_glow;
     kn_start_light(engine);
     if (engine->drawing.has_solids) share_depth(engine, kn, self);
     const kn_status status = splat(engine, kn, self, &splats);
-    if (status == KN_OK) show_canvas(engine, kn_gl_buffer(kn, self->sums));
+    if (status == KN_OK) show_canvas(engine, kn_gl_buffer(kn, self->sums), first_light);
     kn_stop_light(engine);
     return status;
 }
