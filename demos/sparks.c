@@ -55,6 +55,8 @@ static void start_particles(sparks *self, kn_program program)
 
     self->chips = kn_create_particles(kn, &(kn_particles_desc){64, .prewarm = 3});
     const float sparse = self->start->on_cpu ? 2.2f : 1;
+    /* A splat puts all of a puff's light in one pixel. */
+    const bool smokes = !demo_draws(self->start, "splat", "sprites");
     kn_emitter_desc emitters[] = {
         [SPARK] = {.rate = 0.2 * (double)capacity,
                    .lifetime = {1.2f, 3.2f},
@@ -62,7 +64,7 @@ static void start_particles(sparks *self, kn_program program)
                    .spread = 0.5f,
                    .size = {0.002f * sparse, 0.011f * sparse},
                    .keys = {{0.8f, 1, {1, 1, 1, 1}}, {1, 1, {1, 1, 1, 0}}}},
-        [SMOKE] = {.rate = 110 / (sparse * sparse),
+        [SMOKE] = {.rate = smokes ? 110 / (sparse * sparse) : 0,
                    .lifetime = {2, 3.5f},
                    .speed = {0.1f},
                    .blended = true,

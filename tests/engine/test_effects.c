@@ -208,9 +208,9 @@ static void a_mesh_is_drawn_at_each_particle(void **state)
     kn_free_model(model);
 }
 
-int main(void)
+static int run_with_samples(uint32_t samples)
 {
-    engine = open_engine(NULL, 4);
+    engine = open_engine(NULL, samples);
     kn = kn_create(&(kn_desc){.gl_loader = kn_engine_loader(engine)});
     if (!kn) test_die("no context");
     const struct CMUnitTest tests[] = {
@@ -227,4 +227,10 @@ int main(void)
     kn_destroy(kn);
     kn_destroy_engine(engine);
     return failed;
+}
+
+int main(void)
+{
+    const int failed = run_with_samples(1);
+    return failed + run_with_samples(4);
 }
