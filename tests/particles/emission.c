@@ -150,6 +150,8 @@ TEST(mistakes_are_named)
 {
     assert_refused(kn_create_particles(kn, &(kn_particles_desc){0}), KN_ERROR_RANGE);
     assert_refused(kn_create_particles(kn, &(kn_particles_desc){1, .step = NAN}), KN_ERROR_USAGE);
+    assert_refused(kn_create_particles(kn, &(kn_particles_desc){1, .prewarm = 1000}),
+                   KN_ERROR_RANGE);
     open_pool((kn_particles_desc){16, .step = 0.01});
     assert_status(kn_burst(kn, pool, 0, 1), KN_ERROR_STATE);
     assert_status(kn_set_emitter(kn, pool, KN_MAX_EMITTERS, NULL), KN_ERROR_RANGE);

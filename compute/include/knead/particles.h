@@ -35,7 +35,8 @@ typedef struct kn_particles_desc {
     kn_kernel kernel;      /* optional: runs before each step, as <knead/particles.cl> describes */
 } kn_particles_desc;
 
-/* KN_ERROR_RANGE unless both capacities are within 2^28 and the pool's is not 0. */
+/* KN_ERROR_RANGE unless both capacities are within 2^28 and the pool's is not 0, or if
+ * prewarm is more than 10000 steps. */
 KN_API kn_particles kn_create_particles_sized(kn_context *kn, const kn_particles_desc *desc,
                                               size_t desc_size);
 static inline kn_particles kn_create_particles(kn_context *kn, const kn_particles_desc *desc)

@@ -138,6 +138,11 @@ static kn_status check_desc(kn_context *kn, const kn_particles_desc *desc)
     if (!isfinite(desc->step + desc->prewarm) || desc->step < 0 || desc->prewarm < 0)
         return kn_fail(kn, KN_ERROR_USAGE,
                        "kn_create_particles: step and prewarm must be finite, and not negative");
+    if (kn_count_steps(desc->step, desc->prewarm) > KN_MOST_STEPS)
+        return kn_fail(
+            kn, KN_ERROR_RANGE,
+            "kn_create_particles: prewarm is more than %d steps: shorten it, or lengthen the step",
+            KN_MOST_STEPS);
     kn_kernel_info info;
     return desc->kernel.id ? kn_get_kernel_info(kn, desc->kernel, &info) : KN_OK;
 }

@@ -100,6 +100,12 @@ void kn_track_emitters(kn_system *system, double dt);
  * `end` of the way from the emitters' last poses to their present ones. */
 uint64_t kn_emit_step(kn_system *system, double dt, float start, float end);
 
+/* Of a prewarm, and of one update's own. */
+enum { KN_MOST_STEPS = 10000 };
+
+/* How many steps that time takes from the start. `step` is kn_particles_desc's. */
+double kn_count_steps(double step, double seconds);
+
 /* Records the motion, and ranks the slots for the next step. */
 void kn_move_step(kn_system *system, double dt, uint64_t emitted, bool reports);
 

@@ -6,8 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_STEPS = 10000 };
-
 /* How some time is stepped through. */
 typedef struct schedule {
     double count, dt;
@@ -67,15 +65,20 @@ void kn_move_step(kn_system *system, double dt, uint64_t emitted, bool reports)
 }
 
 /* The slack lets a dt that was rounded, or held in a float, still count as whole steps. */
-static schedule plan(const kn_system *system, double lead, double seconds)
+static schedule plan(double step, double lead, double seconds)
 {
-    const double step = system->desc.step, slack = 1e-4;
+    const double slack = 1e-4;
     if (step > 0) {
         const double behind = seconds / step - lead, count = fmax(ceil(behind - slack), 0);
         return (schedule){count, step, count - behind};
     }
     const double count = seconds > KN_NO_TIME ? fmax(ceil(seconds * 30 - slack), 1) : 0;
     return (schedule){count, seconds / fmax(count, 1), 0};
+}
+
+double kn_count_steps(double step, double seconds)
+{
+    return plan(step, 0, seconds).count;
 }
 
 static void run_steps(kn_system *system, schedule steps, bool reports)
@@ -163,13 +166,14 @@ kn_status kn_update_particles_sized(kn_context *kn, kn_particles handle,
     if (update.dt < 0 || !isfinite(update.dt + update.eye[0] + update.eye[1] + update.eye[2]))
         return kn_fail(kn, KN_ERROR_USAGE,
                        "kn_update_particles: dt and eye must be finite, and dt not negative");
-    const schedule warming = plan(system, system->lead, system->started ? 0 : system->desc.prewarm);
-    const schedule steps = plan(system, warming.lead, update.dt);
-    if (warming.count + steps.count > MOST_STEPS)
-        return kn_fail(kn, KN_ERROR_RANGE,
-                       "kn_update_particles: that is more than %d steps: shorten dt or prewarm, or "
-                       "lengthen the step",
-                       MOST_STEPS);
+    const schedule warming =
+        plan(system->desc.step, system->lead, system->started ? 0 : system->desc.prewarm);
+    const schedule steps = plan(system->desc.step, warming.lead, update.dt);
+    if (steps.count > KN_MOST_STEPS)
+        return kn_fail(
+            kn, KN_ERROR_RANGE,
+            "kn_update_particles: that is more than %d steps: shorten dt, or lengthen the step",
+            KN_MOST_STEPS);
     if (!prepare(system)) return system->status;
 
     system->started = true;
