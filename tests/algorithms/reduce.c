@@ -75,6 +75,24 @@ TEST(equal_and_sorted_values_do_too)
     free_array(&input);
 }
 
+/* Each of these rounds the same way, so one long run of them drifts. */
+TEST(many_equal_floats_keep_their_sum)
+{
+    for (int spread = 0; spread < 2; spread++) {
+        const array input = make_array(3 * large_size(), 1, spread), total = word_array(0);
+        for (size_t i = 0; i < input.view.count; i++) input.host[i].f = 0.1f;
+        upload(&input);
+        const double sum = 0.1 * (double)input.view.count;
+        assert_close(reduced((kn_reduce_desc){input.view, .scalar = KN_FLOAT}), sum, 2e-4 * sum);
+        assert_ok(kn_scan(
+            kn, &(kn_scan_desc){input.view, .scalar = KN_FLOAT, .total = address_of(&total)}));
+        download(&total);
+        assert_close(total.host->f, sum, 2e-4 * sum);
+        free_array(&input);
+        free_array(&total);
+    }
+}
+
 TEST(a_limit_leaves_out_the_rest_and_nans_are_passed_over)
 {
     const array input = make_array(1000, 1, false), limit = word_array(601);
@@ -131,6 +149,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ENTRY(sums_minima_and_maxima_match_a_loop),
         ENTRY(equal_and_sorted_values_do_too),
+        ENTRY(many_equal_floats_keep_their_sum),
         ENTRY(a_limit_leaves_out_the_rest_and_nans_are_passed_over),
         ENTRY(bounds_hold_every_point),
         ENTRY(mistakes_are_named),

@@ -5,7 +5,7 @@
  * sets the scratch memory; other calls allocate nothing. The same input gives the same bits on one
  * device. A view holds fewer than 2^31 elements, and an output shares no byte with another view
  * unless its comment allows that. Every call may give what kn_check_view does, and KN_ERROR_USAGE
- * for a scalar type that it does not take. */
+ * for such an overlap or a scalar type that it does not take. */
 #ifndef KNEAD_ALGORITHMS_H
 #define KNEAD_ALGORITHMS_H
 
@@ -54,7 +54,7 @@ typedef struct kn_scan_desc {
     kn_view output; /* by default the input, in place */
     kn_scalar scalar;
     bool inclusive;   /* each sum takes in its own element too */
-    kn_address total; /* optional: gets the sum of all */
+    kn_address total; /* optional: gets the sum of all. It may be the limit */
     kn_address limit;
 } kn_scan_desc;
 

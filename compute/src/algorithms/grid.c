@@ -37,6 +37,8 @@ kn_status kn_build_grid_sized(kn_context *kn, const kn_grid_desc *given, size_t 
     kn_take_view(&call, &(kn_view){desc.order, .count = count}, 4, "order");
     kn_take_view(&call, &(kn_view){desc.starts, .count = (size_t)cells + 1}, 4, "starts");
     kn_view_at(&call, desc.limit, 4, "limit");
+    kn_expect_alone(&call, "order", NULL);
+    kn_expect_alone(&call, "starts", NULL);
 
     const kn_view bins = kn_scratch_words(&call, KN_SCRATCH_BINS, count);
     kn_choose_kernel(&call, "bins", "find_cells", "GROUP=1");

@@ -58,6 +58,9 @@ kn_status kn_kmeans_sized(kn_context *kn, const kn_kmeans_desc *given, size_t de
     const kn_view changed = kn_view_at(&call, desc->changed, 4, "changed");
     kn_expect(&call, clusters > 0, "there are no centers");
     kn_expect(&call, desc->labels.count == count, "points and labels differ in count");
+    kn_expect_alone(&call, "centers", NULL);
+    kn_expect_alone(&call, "labels", NULL);
+    kn_expect_alone(&call, "changed", NULL);
     if (call.status || !clusters) return call.status;
 
     job.slices = KN_MIN(count / clusters / MEMBERS_A_SLICE + 1, MOST_SLICES);

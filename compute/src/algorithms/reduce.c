@@ -27,11 +27,14 @@ kn_status kn_reduce_sized(kn_context *kn, const kn_reduce_desc *given, size_t de
     kn_take_view(&call, &desc.input, bounds ? 12 : 4, "input");
     kn_take_view(&call, &result, bounds ? 24 : 4, "result");
     const kn_view limit = kn_view_at(&call, desc.limit, 4, "limit");
+    kn_expect_alone(&call, "result", NULL);
     if (call.status) return call.status;
 
     const char *defines = defines_for(desc.reduction, scalar);
     const uint32_t group = call.toolkit->group;
-    const size_t groups = kn_groups_for(&call, desc.input.count);
+    const bool adds_floats = desc.reduction == KN_SUM && scalar == KN_FLOAT;
+    const size_t groups =
+        (adds_floats ? kn_groups_for_floats : kn_groups_for)(&call, desc.input.count);
     const kn_view partials = kn_scratch_words(&call, KN_SCRATCH_PARTIALS, groups * WORDS_A_PARTIAL);
     kn_choose_kernel(&call, "reduce", "reduce", "%s GROUP=%u%s", defines, group,
                      call.toolkit->nvidia ? " NVIDIA" : "");

@@ -38,7 +38,8 @@ static void scan_in_one_pass(kn_work *call, const scan *job)
 static void scan_in_two_passes(kn_work *call, const scan *job)
 {
     const uint32_t group = call->toolkit->group;
-    const size_t groups = kn_groups_for(call, job->input.count);
+    const size_t groups =
+        (job->of_floats ? kn_groups_for_floats : kn_groups_for)(call, job->input.count);
     const kn_buffer sums = kn_scratch_words(call, KN_SCRATCH_CHUNK_SUMS, groups).buffer;
     const kn_buffer live = kn_scratch_words(call, KN_SCRATCH_LIVE, 1).buffer;
     kn_choose_kernel(call, "scan", "sum_chunks", "%s GROUP=%u", job->defines, group);
@@ -75,9 +76,8 @@ kn_status kn_scan_sized(kn_context *kn, const kn_scan_desc *given, size_t desc_s
     job.total = kn_view_at(&call, desc.total, 4, "total");
     job.limit = kn_view_at(&call, desc.limit, 4, "limit");
     kn_expect(&call, job.output.count == job.input.count, "input and output differ in count");
-    kn_expect(&call,
-              job.output.offset == job.input.offset || !kn_views_collide(job.input, job.output),
-              "input and output overlap without being the same");
+    kn_expect_alone(&call, desc.output.buffer.id ? "output" : "input", "input");
+    kn_expect_alone(&call, "total", "limit");
     return run(&call, &job);
 }
 
@@ -100,5 +100,7 @@ kn_status kn_compact_sized(kn_context *kn, const kn_compact_desc *given, size_t 
                 .element_size = size};
     job.total = kn_view_at(&call, desc.kept, 4, "kept");
     job.limit = kn_view_at(&call, desc.limit, 4, "limit");
+    kn_expect_alone(&call, "output", NULL);
+    kn_expect_alone(&call, "kept", "limit");
     return run(&call, &job);
 }

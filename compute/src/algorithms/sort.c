@@ -105,7 +105,6 @@ kn_status kn_sort_sized(kn_context *kn, const kn_sort_desc *given, size_t desc_s
     const bool has_values = desc.values.buffer.id;
     const size_t count = desc.keys.count;
     kn_expect(&call, !has_values || desc.values.count == count, "keys and values differ in count");
-    kn_expect(&call, !kn_views_collide(desc.keys, desc.values), "keys and values overlap");
     kn_expect(&call, has_values || !desc.indices, "indices need values to go in");
     kn_expect(&call, desc.first_bit < 32 && desc.bit_count <= 32 - desc.first_bit,
               "first_bit and bit_count pass a key's 32 bits");
@@ -114,6 +113,8 @@ kn_status kn_sort_sized(kn_context *kn, const kn_sort_desc *given, size_t desc_s
                 {{desc.keys, desc.values}},
                 kn_view_at(&call, desc.limit, 4, "limit"),
                 (desc.bit_count + DIGIT_BITS - 1) / DIGIT_BITS};
+    kn_expect_alone(&call, "keys", NULL);
+    kn_expect_alone(&call, "values", NULL);
     if (call.status || !count) return call.status;
 
     side *spare = &job.sides[1];

@@ -70,6 +70,8 @@ void kn_take_view(kn_work *call, kn_view *view, size_t element_size, const char 
     if (!call->status && (view->count > INT32_MAX || view->stride > UINT32_MAX))
         call->status = kn_fail(call->kn, KN_ERROR_RANGE,
                                "%s: the count must be below 2^31, and the stride 2^32", title);
+    if (!call->status && view->count && call->taken_count < KN_MOST_TAKEN)
+        call->taken[call->taken_count++] = (kn_taken){*view, element_size, what};
 }
 
 void kn_take_optional_view(kn_work *call, kn_view *view, size_t element_size, const char *what)
@@ -184,19 +186,19 @@ void kn_launch_items(kn_work *call, size_t count)
     if (!call->status) call->status = kn_run(call->kn, call->kernel, count);
 }
 
-bool kn_views_collide(kn_view a, kn_view b)
-{
-    if (a.buffer.id != b.buffer.id || a.stride != b.stride || !a.count || !b.count) return false;
-    const kn_view first = a.offset < b.offset ? a : b;
-    const size_t gap = KN_MAX(a.offset, b.offset) - first.offset;
-    return first.stride && gap % first.stride == 0 && gap / first.stride < first.count;
-}
-
 size_t kn_groups_for(const kn_work *call, size_t count)
 {
     const kn_toolkit *toolkit = call->toolkit;
     const size_t most = (size_t)toolkit->compute_units * (toolkit->group == 1 ? 2 : 4);
     return KN_MIN(count / LEAST_CHUNK + 1, most);
+}
+
+size_t kn_groups_for_floats(const kn_work *call, size_t count)
+{
+    /* Each group of a scan adds up the sums of all before it, so their number has a limit. */
+    const size_t longest_run = 16384, most = 16384;
+    const size_t wanted = KN_MIN(count / longest_run / call->toolkit->group, most);
+    return KN_MAX(kn_groups_for(call, count), wanted);
 }
 
 void kn_copy_view(kn_work *call, kn_view to, kn_view from, size_t element_size, kn_view limit)

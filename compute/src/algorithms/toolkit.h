@@ -38,6 +38,15 @@ typedef struct kn_toolkit {
     } scratch[KN_SCRATCH_KINDS];
 } kn_toolkit;
 
+/* One of the caller's views, checked and not empty. */
+typedef struct kn_taken {
+    kn_view view;
+    size_t element_size;
+    const char *what;
+} kn_taken;
+
+enum { KN_MOST_TAKEN = 8 };
+
 /* After its first failure the functions below do nothing, so a caller looks only at the end. */
 typedef struct kn_work {
     kn_context *kn;
@@ -45,6 +54,8 @@ typedef struct kn_work {
     kn_status status;
     kn_toolkit *toolkit;
     kn_kernel kernel; /* the one that is being given arguments */
+    kn_taken taken[KN_MOST_TAKEN];
+    size_t taken_count;
 } kn_work;
 
 /* Copies the caller's descriptor. The toolkit is there unless the status is a failure. */
@@ -58,8 +69,9 @@ void kn_expect(kn_work *call, bool holds, const char *complaint);
 void kn_take_view(kn_work *call, kn_view *view, size_t element_size, const char *what);
 void kn_take_optional_view(kn_work *call, kn_view *view, size_t element_size, const char *what);
 
-/* Whether two checked views with one stride have an element in common. */
-bool kn_views_collide(kn_view a, kn_view b);
+/* Fails with KN_ERROR_USAGE if the view taken as `output` shares a byte with another. It may be the
+ * very same as the one taken as `twin`, which is optional. */
+void kn_expect_alone(kn_work *call, const char *output, const char *twin);
 
 /* An address as a checked view of one element, which is absent if it has no buffer. */
 kn_view kn_view_at(kn_work *call, kn_address address, size_t size, const char *what);
@@ -82,6 +94,10 @@ void kn_launch_items(kn_work *call, size_t count);
 
 /* Enough groups to fill the device, but none with too little to do. */
 size_t kn_groups_for(const kn_work *call, size_t count);
+
+/* The same, but more of them where one work item would add up so many floats that it lost their
+ * low bits. */
+size_t kn_groups_for_floats(const kn_work *call, size_t count);
 
 void kn_copy_view(kn_work *call, kn_view to, kn_view from, size_t element_size, kn_view limit);
 
