@@ -54,17 +54,22 @@ kn_geometry upload_model(kn_engine *engine, const kn_model *model)
                          .materials = kn_upload_materials(engine, model, NULL)};
 }
 
-frame render(kn_engine *engine, const kn_camera *camera, const kn_geometry *geometry, size_t count)
+frame finish_frame(kn_engine *engine)
 {
     frame picture;
-    kn_poll_input(engine);
-    kn_begin_drawing(engine, camera);
-    for (size_t i = 0; i < count; i++) kn_draw(engine, &geometry[i]);
     kn_end_drawing(engine);
     kn_present(engine);
     assert_true(kn_read_frame(engine, sizeof picture, (uint8_t *)&picture, NULL));
     assert_int_equal(glGetError(), GL_NO_ERROR);
     return picture;
+}
+
+frame render(kn_engine *engine, const kn_camera *camera, const kn_geometry *geometry, size_t count)
+{
+    kn_poll_input(engine);
+    kn_begin_drawing(engine, camera);
+    for (size_t i = 0; i < count; i++) kn_draw(engine, &geometry[i]);
+    return finish_frame(engine);
 }
 
 kn_model *load_model(const char *name)

@@ -27,7 +27,10 @@ uint32_t upload(const void *bytes, size_t size);
 kn_attribute upload_floats(const float *floats, size_t count, uint32_t lanes);
 kn_geometry upload_model(kn_engine *engine, const kn_model *model);
 
-/* Draws one frame, and checks that GL raised no error. */
+/* Ends the drawing, reads the picture, and checks that GL raised no error. */
+frame finish_frame(kn_engine *engine);
+
+/* Draws one whole frame, and finishes it so. */
 frame render(kn_engine *engine, const kn_camera *camera, const kn_geometry *geometry, size_t count);
 
 /* Fails the test with the cause. */

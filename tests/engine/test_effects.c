@@ -19,15 +19,6 @@ static void begin_night(float bloom)
     kn_set_look(engine, &(kn_look){.bloom = bloom, .night = true});
 }
 
-static frame end_night(void)
-{
-    frame drawn;
-    kn_end_drawing(engine);
-    assert_true(kn_read_frame(engine, sizeof drawn, (uint8_t *)&drawn, NULL));
-    assert_int_equal(glGetError(), GL_NO_ERROR);
-    return drawn;
-}
-
 static int count_lit(const frame *drawn)
 {
     int count = 0;
@@ -65,7 +56,7 @@ static void splats_add_up_in_their_pixel_with_either_kind_of_atomic(void **state
         double light[3];
         begin_night(0);
         assert_ok(kn_draw_splats(engine, kn, &splats));
-        const frame drawn = end_night();
+        const frame drawn = finish_frame(engine);
         assert_ok(kn_sum_splats(kn, light));
         assert_near(light[RED], 1, 0.01);
         assert_near(light[GREEN], 500, 0.05);
@@ -87,7 +78,7 @@ static void a_mesh_hides_only_the_splats_behind_it(void **state)
         begin_night(0);
         kn_draw(engine, &wall);
         assert_ok(kn_draw_splats(engine, kn, &splats));
-        end_night();
+        finish_frame(engine);
         assert_ok(kn_sum_splats(kn, light));
         assert_near(light[GREEN], cases[i][2], 0.05);
     }
@@ -101,7 +92,7 @@ static void splats_add_to_the_light_drawn_before_them(void **state)
     begin_night(0);
     assert_ok(kn_draw_splats(engine, kn, &left));
     assert_ok(kn_draw_splats(engine, kn, &right));
-    const frame drawn = end_night();
+    const frame drawn = finish_frame(engine);
     assert_int_equal(count_lit(&drawn), 2);
 }
 
@@ -111,7 +102,7 @@ static void bloom_spreads_a_bright_point(void **state)
     const kn_splats splats = faint_splats(NULL, 0, 0, 0);
     begin_night(0.5f);
     assert_ok(kn_draw_splats(engine, kn, &splats));
-    const frame drawn = end_night();
+    const frame drawn = finish_frame(engine);
     const uint8_t(*row)[4] = &drawn.pixels[MIDDLE_Y][MIDDLE_X];
     assert_true(row[4][GREEN] > row[12][GREEN] && row[12][GREEN] > row[40][GREEN]);
     assert_true(row[-12][GREEN] > 10);
@@ -127,16 +118,16 @@ static void splatted_points_land_where_drawn_ones_do(void **state)
     const kn_geometry points = {1, upload_floats(point, 1, 3), .color = upload_floats(red, 1, 3)};
     begin_night(0);
     kn_draw(engine, &points);
-    const frame drawn = end_night();
+    const frame drawn = finish_frame(engine);
     begin_night(0);
     assert_ok(kn_draw_splats(engine, kn, &splats));
-    const frame splatted = end_night();
+    const frame splatted = finish_frame(engine);
     assert_int_equal(count_lit(&drawn), 1);
     for (size_t i = 0; i < sizeof drawn; i++)
         assert_near(((const uint8_t *)&splatted)[i], ((const uint8_t *)&drawn)[i], 2);
     begin_night(0);
     kn_draw_sprites(engine, &points);
-    const frame sprites = end_night();
+    const frame sprites = finish_frame(engine);
     assert_true(count_lit(&sprites) > 9);
 
     splats.positions.count = 2;
@@ -159,7 +150,7 @@ static frame draw_particles(const kn_emitter_desc *emitters, uint32_t count,
     assert_ok(kn_end(kn));
     begin_night(0);
     assert_ok(kn_draw_particles(engine, kn, particles, &style));
-    const frame drawn = end_night();
+    const frame drawn = finish_frame(engine);
     assert_ok(kn_destroy_particles(kn, particles));
     return drawn;
 }

@@ -158,14 +158,6 @@ static void any_number_of_points_gives_the_same_light(void **state)
     assert_near(brightness_of_a_sheet_of_points(*state, 960), few, 2);
 }
 
-static frame finish_frame(kn_engine *engine)
-{
-    kn_end_drawing(engine);
-    frame picture;
-    assert_true(kn_read_frame(engine, sizeof picture, (uint8_t *)&picture, NULL));
-    return picture;
-}
-
 static void night_is_opaque_black_with_or_without_a_mesh(void **state)
 {
     const kn_geometry mesh = square();
