@@ -5,7 +5,7 @@
 
 /* WASTE changes the time a thousandfold and not the result, unless it is 0 or no number. The
  * group is fixed, so only the define is searched. The result reads `spin`, which never ends as 0,
- * because NVIDIA drops a loop whose value is unused, even a volatile one. */
+ * because a compiler may drop a loop whose value is unused. */
 #define WASTEFUL(waste, step)                                                                      \
     "#define WASTE " waste " // @tune 200000 1 0 oops\n"                                           \
     "kernel __attribute__((reqd_work_group_size(64, 1, 1))) void k(global uint *x)\n{\n"           \

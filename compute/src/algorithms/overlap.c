@@ -8,8 +8,7 @@ static size_t end_of(const kn_taken *it)
     return it->view.offset + (it->view.count - 1) * it->view.stride + it->element_size;
 }
 
-/* The distance after which the pattern of two views' elements and gaps repeats; 0 if it does not.
- */
+/* The greatest common divisor of the strides. A view of one element counts as having none. */
 static size_t common_period(kn_view a, kn_view b)
 {
     size_t period = a.count > 1 ? a.stride : 0;
@@ -21,8 +20,8 @@ static size_t common_period(kn_view a, kn_view b)
     return period;
 }
 
-/* Fields of one interleaved array do not overlap. It errs, towards true, only for views of a few
- * elements and different strides that happen to step over each other. */
+/* Fields of one interleaved array do not overlap. It errs, towards true, only for views of
+ * different strides that share a short stretch, and happen to step over each other there. */
 static bool overlap(const kn_taken *a, const kn_taken *b)
 {
     const kn_taken *first = a->view.offset < b->view.offset ? a : b, *second = first == a ? b : a;
