@@ -13,15 +13,22 @@ packages() {
         on && /^[a-z0-9]/ { print $1 }' "$root/scripts/packages"
 }
 
+# missing_packages GROUP...: those that are not installed, but for optional ones that apt lacks.
+missing_packages() {
+    local entry name
+    packages "$@" | while read -r entry; do
+        name=${entry%\?}
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$name" 2>/dev/null) != installed* ]] || continue
+        [[ $name != "$entry" && -z $(apt-cache madison "$name") ]] || echo "$name"
+    done
+}
+
 # install_missing GROUP...
 install_missing() {
     command -v apt-get >/dev/null ||
         fail "this script is for Debian and Ubuntu; the README has the CMake commands for other systems"
-    local name missing=() as_root=()
-    for name in $(packages "$@"); do
-        dpkg-query -W -f '${db:Status-Status}\n' "$name" 2>/dev/null | grep -x installed >/dev/null ||
-            missing+=("$name")
-    done
+    local missing as_root=()
+    mapfile -t missing < <(missing_packages "$@")
     ((${#missing[@]})) || return 0
 
     if ((EUID != 0)); then
@@ -32,6 +39,7 @@ install_missing() {
     say "installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
     # One unreachable third-party source fails the update, though the install may still work.
     "${as_root[@]}" apt-get update -qq >&2 || true
+    mapfile -t missing < <(missing_packages "$@")
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 ||
         fail "apt-get could not install them; Knead needs Debian 12, Ubuntu 24.04 or later"

@@ -29,9 +29,12 @@ foreach(name saving swapping building)
 endforeach()
 add_fixture_test(reload.hosting hosting LABELS reload)
 
+set(two_devices "POCL_DEVICES=pthread basic")
 foreach(name devices struct_sizes)
-  add_fixture_test(compute.${name} ${name} ENVIRONMENT "POCL_DEVICES=pthread basic")
+  add_fixture_test(compute.${name} ${name} ENVIRONMENT ${two_devices})
 endforeach()
+set(narrow_cpu POCL_KERNELLIB_NAME=sse2 POCL_LLVM_CPU_NAME=athlon64)
+add_fixture_test(compute.drivers drivers ENVIRONMENT ${two_devices} ${narrow_cpu})
 
 # Mesa, cut down to the oldest GL that Knead takes.
 set(newer_than_gl33 buffer_storage clear_buffer_object clear_texture copy_image
@@ -48,6 +51,8 @@ find_program(XVFB_RUN xvfb-run)
 if(XVFB_RUN)
   knead_add_test(share.wrapping.glx COMMAND ${XVFB_RUN} -a $<TARGET_FILE:test_share_wrapping>
     SHARES gl ENVIRONMENT KNEAD_TEST_GL=glx)
+  knead_add_test(compute.drivers.glx COMMAND ${XVFB_RUN} -a $<TARGET_FILE:test_compute_drivers> LAYER
+    ENVIRONMENT KNEAD_TEST_GL=glx ${two_devices} ${narrow_cpu})
 endif()
 
 # Another program on the same GPU would blur the times that it compares.

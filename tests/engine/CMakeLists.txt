@@ -2,7 +2,6 @@ find_package(X11 REQUIRED)
 
 add_library(knead_engine_fixture STATIC display.c fixture.c)
 target_link_libraries(knead_engine_fixture PUBLIC knead::engine knead::test_support PRIVATE X11::X11)
-target_compile_definitions(knead_engine_fixture PUBLIC KNEAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 knead_warnings(knead_engine_fixture)
 
 # knead_engine_test(NAME [ARG...] [knead_add_test's options])

@@ -1,7 +1,5 @@
 #include "fixture.h"
 
-#include <unistd.h>
-
 void fixture_assert_near(double value, double expected, double tolerance, const char *file,
                          int line)
 {
@@ -86,12 +84,4 @@ kn_model *load_model(const char *name)
 const char *write_model(const char *name, const char *text)
 {
     return test_write(test_join(test_folder(), name), text);
-}
-
-const char *real_model(const char *name)
-{
-    const char *folder = getenv("KNEAD_MODELS");
-    const char *path = test_join(folder ? folder : KNEAD_SOURCE_DIR "/../shared/models", name);
-    if (access(path, R_OK) != 0) skip_because("there is no %s: set KNEAD_MODELS", path);
-    return path;
 }

@@ -39,7 +39,4 @@ kn_model *load_model(const char *name);
 /* Writes a file in a new folder. */
 const char *write_model(const char *name, const char *text);
 
-/* A file among the real models; skips the test if they are absent. */
-const char *real_model(const char *name);
-
 #endif

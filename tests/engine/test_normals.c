@@ -110,8 +110,8 @@ static void built_in_models_match_the_reference(void **state)
 
 static void real_models_match_the_reference(void **state)
 {
-    check_twisted(*state, real_model("spot.obj"), 3);
-    check_twisted(*state, real_model("barrel/Barrel_A.gltf"), 1);
+    check_twisted(*state, test_real_model("spot.obj"), 3);
+    check_twisted(*state, test_real_model("barrel/Barrel_A.gltf"), 1);
 }
 
 /* Two triangles that meet along the Z axis; each has its own vertices. */

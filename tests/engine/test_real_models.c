@@ -22,7 +22,7 @@ static const facts models[] = {
 static void it_matches_its_facts(void **state)
 {
     const facts *known = *state;
-    kn_model *model = load_model(real_model(known->file));
+    kn_model *model = load_model(test_real_model(known->file));
     assert_int_equal(model->index_count, 3 * known->triangles);
     assert_string_equal(model->warning, "");
     for (size_t axis = 0; known->max[0] != 0 && axis < 3; axis++) {
@@ -50,7 +50,7 @@ static void binary_files_cut_short_are_refused(void **state)
     static const char *const files[] = {"barrel/Barrel_A.fbx", "character/character.glb"};
     for (size_t f = 0; f < TEST_COUNT(files); f++) {
         size_t size = 0;
-        char *bytes = test_read(real_model(files[f]), &size);
+        char *bytes = test_read(test_real_model(files[f]), &size);
         const char *cut = test_path("cut%s", strrchr(files[f], '.'));
         for (size_t sixteenths = 1; sixteenths < 16; sixteenths++) {
             kn_error error;

@@ -2,7 +2,8 @@ add_library(knead_test_layer MODULE
   commands.c creation.c devices.c gl_data.c gl_watch.c layer.c native.c objects.c sharing.c
   external/cl.c external/gl.c)
 target_compile_definitions(knead_test_layer PRIVATE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=300)
-target_link_libraries(knead_test_layer PRIVATE knead_test_glad PkgConfig::TEST_EGL Threads::Threads)
+target_link_libraries(knead_test_layer PRIVATE knead_test_glad PkgConfig::TEST_EGL Threads::Threads
+  ${CMAKE_DL_LIBS})
 set_target_properties(knead_test_layer PROPERTIES
   PREFIX "" C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 knead_warnings(knead_test_layer)

@@ -25,10 +25,14 @@ typedef struct layer_faults {
     bool reverses_devices;
     bool offers_external; /* on a CPU, the layer simulates it; KNEAD_SHARE=external asks too */
     bool no_vulkan_driver, vulkan_lacks_device, vulkan_is_full, no_semaphores;
+    bool intel_gpu; /* the platform is Intel's, and where that driver would crash it is a violation
+                     */
+    bool apple_clock;        /* the vendor is Apple, and profiling times are ticks of 125/3 ns */
     bool gl_is_elsewhere;    /* by its UUID */
     bool gl_ignores_offsets; /* into imported memory */
     const char *gl_device;   /* part of the name of the one behind GL; by default the first */
     const char *gpu_device;  /* part of the name of one that claims to be a large GPU */
+    const char *emulator;    /* the same, for one that claims to be a large accelerator */
     const char *driver_version, *platform_version;
 } layer_faults;
 
@@ -56,6 +60,7 @@ typedef struct layer_control {
     atomic_long held_builds;
     atomic_long live[LAYER_KINDS];
     atomic_long programs_from_source, programs_from_binary;
+    atomic_long gl_queries; /* calls to clGetGLContextInfoKHR */
     atomic_long acquires, objects_acquired;
     atomic_long unwatched_acquires; /* by a caller whose GL loader did not go through watch_gl */
     atomic_long violations;         /* of the specification; each is also printed */

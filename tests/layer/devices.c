@@ -3,6 +3,7 @@
 
 #include <EGL/egl.h>
 
+#include <dlfcn.h>
 #include <stdio.h>
 
 #define MAX_DEVICES 16
@@ -34,6 +35,8 @@ static cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, 
 {
     if (name == CL_PLATFORM_VERSION && faults->platform_version)
         return answer_text(faults->platform_version, capacity, value, size);
+    if (name == CL_PLATFORM_NAME && faults->intel_gpu)
+        return answer_text("Intel(R) OpenCL Graphics", capacity, value, size);
     if (name != CL_PLATFORM_EXTENSIONS)
         return driver->clGetPlatformInfo(platform, name, capacity, value, size);
     char own[8000] = "";
@@ -47,10 +50,13 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t c
     cl_int error = injected("clGetDeviceInfo");
     if (error) return error;
     const bool is_gpu = is_named(device, faults->gpu_device);
-    if (name == CL_DEVICE_TYPE && is_gpu)
-        return answer(&(cl_device_type){CL_DEVICE_TYPE_GPU}, sizeof(cl_device_type), capacity,
-                      value, size);
-    if (name == CL_DEVICE_MAX_COMPUTE_UNITS && is_gpu)
+    const bool is_emulator = is_named(device, faults->emulator);
+    const cl_device_type type = is_gpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_ACCELERATOR;
+    if (name == CL_DEVICE_TYPE && (is_gpu || is_emulator))
+        return answer(&type, sizeof type, capacity, value, size);
+    if (name == CL_DEVICE_VENDOR && faults->apple_clock)
+        return answer_text("Apple", capacity, value, size);
+    if (name == CL_DEVICE_MAX_COMPUTE_UNITS && (is_gpu || is_emulator))
         return answer(&(cl_uint){1024}, sizeof(cl_uint), capacity, value, size);
     if ((name == CL_DEVICE_HOST_UNIFIED_MEMORY && (is_gpu || faults->discrete)) ||
         (name == CL_DEVICE_ENDIAN_LITTLE && faults->other_byte_order))
@@ -104,10 +110,22 @@ static bool names_current_gl_context(const cl_context_properties *properties)
     return context == eglGetCurrentContext() && egl == eglGetCurrentDisplay() && !glx;
 }
 
+/* Intel's GPU driver finds these by name, and calls them unchecked. */
+static bool intel_would_crash(bool is_egl)
+{
+    void *globals = dlopen(NULL, RTLD_LAZY);
+    const bool found = dlsym(globals, "glGetString") && dlsym(globals, "glXGetProcAddress");
+    dlclose(globals);
+    return !found || (is_egl && !eglGetProcAddress("eglGLInteropFlushObjectsMESA"));
+}
+
 static cl_int get_gl_context_info(const cl_context_properties *properties, cl_gl_context_info name,
                                   size_t capacity, void *value, size_t *size)
 {
     if (faults->unlisted) return violation("clGetGLContextInfoKHR", "the extension is not listed");
+    knead_test_layer.gl_queries++;
+    if (faults->intel_gpu && intel_would_crash(property(properties, CL_EGL_DISPLAY_KHR)))
+        return violation("clGetGLContextInfoKHR", "Intel's driver would call a null pointer");
     const cl_int error = injected("clGetGLContextInfoKHR");
     if (error) return error;
     if (name != CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR && name != CL_DEVICES_FOR_GL_CONTEXT_KHR)
@@ -156,8 +174,17 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
     return context;
 }
 
+static cl_int get_profiling_info(cl_event event, cl_profiling_info name, size_t capacity,
+                                 void *value, size_t *size)
+{
+    const cl_int error = driver->clGetEventProfilingInfo(event, name, capacity, value, size);
+    if (!error && value && faults->apple_clock) *(cl_ulong *)value = *(cl_ulong *)value / 125 * 3;
+    return error;
+}
+
 void add_devices(cl_icd_dispatch *table)
 {
+    table->clGetEventProfilingInfo = get_profiling_info;
     table->clGetPlatformInfo = get_platform_info;
     table->clGetDeviceIDs = get_devices;
     table->clGetDeviceInfo = get_device_info;

@@ -70,6 +70,20 @@ static cl_mem create_memory(cl_context context, cl_mem_flags flags, const gl_sto
     return driver->clCreateImage(context, flags, &storage->cl_format, &desc, NULL, error);
 }
 
+/* As ROCm does under EGL. */
+static void leave_bound(const gl_storage *storage)
+{
+    const GLenum target = storage->target;
+    const bool is_face =
+        target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
+    if (target == GL_BUFFER)
+        glBindBuffer(GL_ARRAY_BUFFER, storage->name);
+    else if (target == GL_RENDERBUFFER)
+        glBindRenderbuffer(target, storage->name);
+    else
+        glBindTexture(is_face ? GL_TEXTURE_CUBE_MAP : target, storage->name);
+}
+
 static cl_mem create_shared(const char *function, cl_context context, cl_mem_flags flags,
                             gl_storage storage, cl_int *result)
 {
@@ -80,6 +94,7 @@ static cl_mem create_shared(const char *function, cl_context context, cl_mem_fla
         return refuse(result, violation(function, "only one access flag is allowed"));
     cl_int error = injected(function);
     if (!error) error = describe_storage(&storage);
+    if (!error) leave_bound(&storage);
     if (!error &&
         (storage.target == GL_BUFFER ? faults->refuses_buffers : faults->refuses_textures))
         error = CL_INVALID_GL_OBJECT;

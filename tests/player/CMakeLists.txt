@@ -3,7 +3,6 @@ pkg_check_modules(PLAYER_TEST_DEPS REQUIRED IMPORTED_TARGET libcjson stb)
 
 add_library(knead_player_test_support STATIC live.c player.c)
 target_link_libraries(knead_player_test_support PUBLIC knead::test_support PkgConfig::PLAYER_TEST_DEPS)
-target_compile_definitions(knead_player_test_support PUBLIC KNEAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 knead_warnings(knead_player_test_support)
 
 function(player_test_program name)
@@ -17,10 +16,19 @@ foreach(name commands demos failures mistakes outputs reload)
   knead_add_test(player.${name} COMMAND test_player_${name} LABELS player)
 endforeach()
 
+knead_test_program(knead_layered layered.c)
+target_link_libraries(knead_layered PRIVATE knead_player)
+target_link_options(knead_layered PRIVATE LINKER:--wrap=kn_engine_loader)
+
 foreach(name images models rules)
   player_test_program(${name})
-  knead_add_test(player.${name} COMMAND test_player_${name} EACH_SHARE LABELS player)
+  knead_add_test(player.${name} COMMAND test_player_${name} SHARES copy mapped gl LABELS player)
+  knead_add_test(player.${name} COMMAND test_player_${name} SHARES external LABELS player
+    ENVIRONMENT KNEAD_PLAYER=$<TARGET_FILE:knead_layered>)
 endforeach()
+
+player_test_program(drivers)
+knead_add_test(player.drivers COMMAND test_player_drivers TIMEOUT 900 LABELS player)
 
 player_test_program(gallery)
 file(GLOB demos CONFIGURE_DEPENDS

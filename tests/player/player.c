@@ -54,10 +54,12 @@ test_process start_player(const char *const *words, const char *const *environme
     return test_start(argv, environment);
 }
 
-/* NVIDIA's compiler prints "2 errors generated." itself, and takes no option against that. */
+/* Some compilers print "2 errors generated." themselves, and take no option against that. Such a
+ * line is dropped only beside others, so that a run which should be quiet is held to it. */
 static void drop_drivers_counts(char *text)
 {
     static const char end[] = " generated.\n";
+    if (count_parts(text, end) == count_parts(text, "\n")) return;
     for (char *found; getenv("KNEAD_TEST_LAYER") && (found = strstr(text, end));) {
         const char *rest = found + strlen(end);
         while (found > text && found[-1] != '\n') found--;

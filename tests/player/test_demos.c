@@ -1,8 +1,6 @@
 /* What the built-in demos do with models and --set. */
 #include "player.h"
 
-#include <unistd.h>
-
 static void a_setting_reads_the_same_however_it_is_typed(void **state)
 {
     (void)state;
@@ -27,8 +25,7 @@ static void a_crowd_is_exported_whole(void **state)
 static void a_real_knight_walks(void **state)
 {
     (void)state;
-    const char *knight = KNEAD_SOURCE_DIR "/../shared/models/knight.glb";
-    if (access(knight, R_OK) != 0) skip_because("there is no %s", knight);
+    const char *knight = test_real_model("knight.glb");
     const mesh early = export_scene("character", "--mesh", knight, "--clip", "Walking_A",
                                     "--frames", "1"),
                later = export_scene("character", "--mesh", knight, "--clip", "Walking_A",

@@ -2,8 +2,6 @@
  * size. Each way to share matches the host's arithmetic to the bit, and so matches the others. */
 #include "player.h"
 
-#include <unistd.h>
-
 typedef struct known_model {
     const char *file;
     size_t triangles;
@@ -65,12 +63,8 @@ static void real_models_grow(void **state)
         {"barrel/Barrel_A.gltf", 384, 1}, {"barrel/Barrel_A.obj", 384, 1},
         {"barrel/Barrel_A.fbx", 384, 0},  {"character/character.glb", 550, 1.2},
         {"knight.glb", 6952, 0},          {"morph/AnimatedMorphCube.gltf", 12, 2}};
-    const char *folder = getenv("KNEAD_MODELS");
-    if (!folder) folder = KNEAD_SOURCE_DIR "/../shared/models";
-    if (access(folder, R_OK) != 0)
-        skip_because("there are no models in %s; set KNEAD_MODELS", folder);
     for (size_t i = 0; i < TEST_COUNT(models); i++)
-        check_growth(test_join(folder, models[i].file), models[i]);
+        check_growth(test_real_model(models[i].file), models[i]);
 }
 
 int main(void)

@@ -6,10 +6,12 @@ pkg_check_modules(TEST_EGL REQUIRED IMPORTED_TARGET egl)
 knead_glad(knead_test_glad EXTENSIONS GL_NVX_gpu_memory_info)
 
 add_library(knead_test_support STATIC
-  allocator.c files.c gl.c layer.c log.c process.c share.c wait.c $<TARGET_OBJECTS:knead_test_glad>)
+  allocator.c files.c gl.c layer.c log.c models.c process.c share.c wait.c
+  $<TARGET_OBJECTS:knead_test_glad>)
 add_library(knead::test_support ALIAS knead_test_support)
 target_include_directories(knead_test_support PUBLIC ..)
-target_compile_definitions(knead_test_support PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120)
+target_compile_definitions(knead_test_support PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120
+  KNEAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(knead_test_support PUBLIC
   knead::compute knead_test_glad PkgConfig::TEST_DEPS Threads::Threads ${CMAKE_DL_LIBS} m)
 knead_warnings(knead_test_support)
@@ -30,8 +32,9 @@ endfunction()
 
 # knead_add_test(NAME COMMAND PROGRAM [ARG...] [EACH_SHARE | SHARES WAY...] [LAYER]
 #                [TIMEOUT SECONDS] [LABELS LABEL...] [ENVIRONMENT NAME=VALUE...])
-# Registers a test once, or as NAME.WAY for each way to share. `gl` goes through the test layer;
-# with LAYER every run does. Exit code 77 means skipped.
+# Registers a test once, or as NAME.WAY for each way to share. `gl` and `external` go through
+# the test layer; with LAYER every run does. A program that exits with 77, or skips all its
+# cases, counts as skipped.
 function(knead_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "EACH_SHARE;LAYER" "TIMEOUT"
                         "COMMAND;SHARES;LABELS;ENVIRONMENT")
@@ -68,14 +71,14 @@ function(knead_add_test name)
       set(test ${name}.${way})
       list(APPEND environment KNEAD_SHARE=${way})
     endif()
-    if(arg_LAYER OR way STREQUAL gl)
+    if(arg_LAYER OR way MATCHES "^(gl|external)$")
       list(APPEND environment OPENCL_LAYERS=${PROJECT_BINARY_DIR}/bin/knead_test_layer.so)
     endif()
     list(APPEND environment ${arg_ENVIRONMENT})
     add_test(NAME ${test} COMMAND ${arg_COMMAND})
     set_tests_properties(${test} PROPERTIES
       ENVIRONMENT "${environment}" LABELS "${arg_LABELS}" TIMEOUT ${arg_TIMEOUT}
-      SKIP_RETURN_CODE 77)
+      SKIP_RETURN_CODE 77 SKIP_REGULAR_EXPRESSION "PASSED  . 0 test.*SKIPPED TEST.S.\n$")
   endforeach()
 endfunction()
 

@@ -65,6 +65,9 @@ char *test_read(const char *path, size_t *size);
 
 void test_remove(const char *path); /* a file, or a folder and all in it */
 
+/* The path of a third-party model in KNEAD_MODELS. It skips the test if that is missing. */
+const char *test_real_model(const char *name);
+
 /* ---- Hooks ---------------------------------------------------------------------------------- */
 
 typedef struct test_allocator {

@@ -38,9 +38,9 @@ KN_API void kn_log(kn_context *kn, kn_log_level level, const char *format, ...) 
 KN_API void *kn_allocate(kn_context *kn, size_t count, size_t size);
 KN_API void kn_free(kn_context *kn, void *memory);
 
-/* Gives the context something to keep under `key`, the address of anything the layer owns.
- * kn_destroy calls `release` (which may call Knead), newest first, before it ends any object.
- * KN_ERROR_STATE if the key is taken. */
+/* Gives the context something to keep under `key`, the address of a variable that the layer owns.
+ * It must not be const, since a linker may merge equal constants. kn_destroy calls `release` (which
+ * may call Knead), newest first, before it ends any object. KN_ERROR_STATE if the key is taken. */
 KN_API kn_status kn_attach(kn_context *kn, const void *key, void *data,
                            void (*release)(kn_context *kn, void *data));
 

@@ -8,7 +8,7 @@ typedef struct kept_plan {
 } kept_plan;
 
 /* What is attached under it is the head of the list, and holds no plan. */
-static const char plans_key = 0;
+static char plans_key;
 
 static void release_plans(kn_context *kn, void *data)
 {

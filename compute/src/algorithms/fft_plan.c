@@ -7,11 +7,7 @@
 #include <stdio.h>
 
 /* VkFFT would change the whole process's locale, and print to stdout when a build fails. */
-static const char *keep_locale(void)
-{
-    return "C";
-}
-#define setlocale(category, name) keep_locale()
+#define setlocale(category, name) (setlocale)(category, NULL)
 #define printf(...) ((void)0)
 #define VKFFT_BACKEND 3
 #include <vkFFT.h>

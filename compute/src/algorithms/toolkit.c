@@ -14,7 +14,7 @@ typedef struct kn_tool {
     kn_kernel kernel;
 } kn_tool;
 
-static const char toolkit_key = 0;
+static char toolkit_key;
 
 static void release_toolkit(kn_context *kn, void *data)
 {

@@ -15,7 +15,7 @@ typedef struct registry {
     kn_buffer scratch;
 } registry;
 
-static const char registry_key = 0;
+static char registry_key;
 
 static void release(kn_context *kn, entry ended)
 {

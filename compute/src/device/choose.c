@@ -15,22 +15,50 @@ static bool contains(const char *text, const char *part)
     return false;
 }
 
-/* A guess from what OpenCL tells: any discrete GPU beats any integrated one, which beats a CPU. */
+/* A guess from what OpenCL tells: any discrete GPU beats any integrated one, which beats a CPU.
+ * Other kinds come last, as they are emulators and FPGAs. */
 static uint64_t speed(const kn_device_info *info)
 {
-    const uint64_t rank = info->type == KN_DEVICE_CPU ? 0 : info->host_memory ? 1 : 2;
+    const uint64_t rank = info->type == KN_DEVICE_GPU   ? (info->host_memory ? 2 : 3)
+                          : info->type == KN_DEVICE_CPU ? 1
+                                                        : 0;
     return rank << 48 | (uint64_t)info->compute_units * KN_MAX(info->clock_mhz, 1);
 }
 
-/* How sure it is that the device is the one behind GL. */
-static int closeness(const kn_context *kn, const kn_device *device)
+typedef bool (*device_test)(const kn_context *kn, const kn_device *device);
+
+static bool has_gl_uuid(const kn_context *kn, const kn_device *device)
 {
-    if (!kn->desc.gl_loader) return 0;
     uint8_t uuid[KN_UUID_SIZE];
-    if (device->has_uuid && kn_gl_uuid(kn, uuid) && memcmp(uuid, device->uuid, sizeof uuid) == 0)
-        return 3;
-    if (kn_drives_gl(kn, device)) return 2;
+    return device->has_uuid && kn_gl_uuid(kn, uuid) && memcmp(uuid, device->uuid, sizeof uuid) == 0;
+}
+
+static bool is_nvidia_like_gl(const kn_context *kn, const kn_device *device)
+{
     return device->is_nvidia && kn->sharing.gl_is_nvidia;
+}
+
+/* With a test, the fastest that passes it, or NULL. */
+static const kn_device *fastest(const kn_context *kn, const kn_devices *devices, device_test test)
+{
+    const kn_device *best = NULL;
+    for (size_t i = 0; i < devices->count; i++) {
+        const kn_device *device = &devices->items[i];
+        if ((!best || speed(&device->info) > speed(&best->info)) && (!test || test(kn, device)))
+            best = device;
+    }
+    return best;
+}
+
+/* Asking a driver about GL is the last resort, since some answer badly or load GL's libraries. */
+static const kn_device *choose_among(const kn_context *kn, const kn_devices *devices)
+{
+    static const device_test signs_of_gl[] = {has_gl_uuid, is_nvidia_like_gl, kn_drives_gl};
+    const kn_device *behind_gl = NULL;
+    if (kn->desc.gl_loader && devices->count > 1)
+        for (size_t i = 0; i < KN_COUNT(signs_of_gl) && !behind_gl; i++)
+            behind_gl = fastest(kn, devices, signs_of_gl[i]);
+    return behind_gl ? behind_gl : fastest(kn, devices, NULL);
 }
 
 static bool matches(const kn_device *device, const char *wanted)
@@ -69,20 +97,13 @@ kn_status kn_choose_device(kn_context *kn, kn_problem *problem)
 {
     kn_problem skipped = {0};
     const kn_devices devices = kn_find_devices(&kn->arena, &skipped);
+    kn_devices allowed = {.items = kn_arena_take(&kn->arena, devices.count, sizeof(kn_device))};
     if (kn->arena.failed) return kn_blame_memory(problem);
+    for (size_t i = 0; i < devices.count; i++)
+        if (matches(&devices.items[i], kn->desc.device) && has_host_byte_order(&devices.items[i]))
+            allowed.items[allowed.count++] = devices.items[i];
 
-    const kn_device *best = NULL;
-    int best_closeness = -1;
-    for (size_t i = 0; i < devices.count; i++) {
-        const kn_device *device = &devices.items[i];
-        if (!matches(device, kn->desc.device) || !has_host_byte_order(device)) continue;
-        const int close = closeness(kn, device);
-        if (!best || close > best_closeness ||
-            (close == best_closeness && speed(&device->info) > speed(&best->info))) {
-            best = device;
-            best_closeness = close;
-        }
-    }
+    const kn_device *best = choose_among(kn, &allowed);
     if (!best && skipped.status != KN_OK)
         return kn_blame(problem, KN_ERROR_NO_DEVICE, "an OpenCL driver cannot list its devices: %s",
                         skipped.text);

@@ -108,6 +108,9 @@ static void describe(interview *q, kn_device *device)
     device->sub_buffer_alignment = (size_t)KN_MAX(alignment_bits / 8, 128);
     device->is_nvidia = device_number(q, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID &&
                         strstr(info->platform, "NVIDIA");
+    device->is_intel_gpu = info->type == KN_DEVICE_GPU && strstr(info->platform, "Intel");
+    /* Apple Silicon gives the ticks of a 24 MHz clock where OpenCL asks for nanoseconds. */
+    device->tick = strcmp(info->vendor, "Apple") == 0 ? 125.0 / 3 : 1;
     device->has_uuid = kn_device_has(device, "cl_khr_device_uuid") &&
                        ask(q, CL_DEVICE_UUID_KHR, KN_UUID_SIZE, device->uuid, NULL);
 }

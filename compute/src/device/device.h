@@ -17,6 +17,8 @@ typedef struct kn_device {
     uint8_t uuid[KN_UUID_SIZE];
     bool has_uuid;
     bool is_nvidia;
+    bool is_intel_gpu; /* under Intel's own driver */
+    double tick;       /* of its profiling clock, in nanoseconds */
     size_t max_group[3];
     size_t max_image[3][3]; /* by kn_shape and axis */
     size_t sub_buffer_alignment;

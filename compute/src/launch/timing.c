@@ -45,11 +45,16 @@ static uint64_t device_time(cl_event event, cl_profiling_info what)
     return time;
 }
 
-double kn_elapsed_ms(const kn_events *events)
+static uint64_t nanoseconds_between(const kn_context *kn, uint64_t start, uint64_t end)
+{
+    return start && end > start ? (uint64_t)((double)(end - start) * kn->device.tick) : 0;
+}
+
+double kn_elapsed_ms(const kn_context *kn, const kn_events *events)
 {
     const uint64_t start = device_time(events->first, CL_PROFILING_COMMAND_START);
     const uint64_t end = device_time(last_event(events), CL_PROFILING_COMMAND_END);
-    return start && end > start ? (double)(end - start) / 1e6 : 0;
+    return (double)nanoseconds_between(kn, start, end) / 1e6;
 }
 
 /* The device has its own clock, so a span is placed by how long after its queueing it ran. That
@@ -59,7 +64,7 @@ static void trace_flight(kn_context *kn, const kn_flight *flight, double ms)
     const uint64_t queued = device_time(flight->events.first, CL_PROFILING_COMMAND_QUEUED);
     const uint64_t started = device_time(flight->events.first, CL_PROFILING_COMMAND_START);
     uint64_t *end = &kn->stopwatch.traced_until;
-    const uint64_t start = KN_MAX(flight->queued + (started > queued ? started - queued : 0), *end);
+    const uint64_t start = KN_MAX(flight->queued + nanoseconds_between(kn, queued, started), *end);
     *end = start + (uint64_t)(ms * 1e6);
     kn_trace(kn, flight->name, KN_TRACK_DEVICE, start, *end);
 }
@@ -68,7 +73,7 @@ static void land(kn_context *kn, kn_flight *flight)
 {
     kn_stopwatch *stopwatch = &kn->stopwatch;
     const bool ran = flight->status == KN_OK && flight->events.first;
-    const double ms = ran ? kn_elapsed_ms(&flight->events) : 0;
+    const double ms = ran ? kn_elapsed_ms(kn, &flight->events) : 0;
     if (flight->ticket) {
         stopwatch->results[flight->ticket % KN_KEPT_TICKETS].status = flight->status;
         stopwatch->results[flight->ticket % KN_KEPT_TICKETS].ms = ms;

@@ -44,7 +44,7 @@ void kn_track_command(kn_context *kn, const kn_command *command, kn_events event
 void kn_gather_timings(kn_context *kn);
 void kn_close_stopwatch(kn_context *kn);
 
-double kn_elapsed_ms(const kn_events *events);
+double kn_elapsed_ms(const kn_context *kn, const kn_events *events);
 kn_timing kn_summarize(const kn_samples *samples);
 kn_change kn_compare_timings(kn_timing before, kn_timing after);
 void kn_trace(kn_context *kn, const char *name, kn_track track, uint64_t start, uint64_t end);

@@ -10,7 +10,7 @@ typedef struct layer {
     kn_system *systems;
 } layer;
 
-static const char layer_key = 0;
+static char layer_key;
 static const size_t most_particles = (size_t)1 << 28;
 
 static const char *const kernel_names[KN_STAGES] = {

@@ -59,6 +59,9 @@ static void read_line(kn_build *build, const char *text)
     if (!has_level) has_level = take_level(&message, &level);
     if (!has_level) return;
 
+    /* PoCL warns of each wide vector that is passed to a function on a CPU with narrower ones. No
+     * other code calls a kernel's functions, so there is no ABI to change. */
+    if (level != KN_LOG_ERROR && strstr(message, "changes the ABI")) return;
     const bool in_drivers_header = name_end - text >= 2 && strncmp(name_end - 2, ".h", 2) == 0;
     if (in_drivers_header && level != KN_LOG_ERROR) return;
     kn_place place = in_drivers_header || !line

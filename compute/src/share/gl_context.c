@@ -23,7 +23,8 @@ kn_status kn_load_gl(kn_context *kn, kn_problem *problem)
         return kn_blame(problem, KN_ERROR_UNSUPPORTED,
                         "Knead needs desktop OpenGL 3.3, and this context is %s", version);
 
-    sharing->gl_is_nvidia = strstr(gl_text(kn, GL_VENDOR), "NVIDIA");
+    sharing->gl_vendor = gl_text(kn, GL_VENDOR);
+    sharing->gl_is_nvidia = strstr(sharing->gl_vendor, "NVIDIA");
     kn->counters.gl_renderer = gl_text(kn, GL_RENDERER);
     kn->counters.gl_binding = sharing->binding.name;
     return KN_OK;

@@ -36,7 +36,8 @@ static kn_status blame_other_device(const kn_context *kn, kn_problem *problem)
 
 static kn_status check_behind_gl(const kn_context *kn, const kn_device *device, kn_problem *problem)
 {
-    if (device->info.lists_gl_sharing && kn->sharing.binding.spans_devices) return KN_OK;
+    const kn_binding *binding = &kn->sharing.binding;
+    if (device->info.lists_gl_sharing && binding->spans_devices) return KN_OK;
     void *address =
         device->info.lists_gl_sharing
             ? clGetExtensionFunctionAddressForPlatform(device->platform, "clGetGLContextInfoKHR")
@@ -44,6 +45,10 @@ static kn_status check_behind_gl(const kn_context *kn, const kn_device *device, 
     if (!address)
         return kn_blame(problem, KN_ERROR_UNSUPPORTED,
                         "the device does not list cl_khr_gl_sharing");
+    const char *danger = binding->prepare_query
+                             ? binding->prepare_query(binding, device, kn->sharing.gl_vendor)
+                             : NULL;
+    if (danger) return kn_blame(problem, KN_ERROR_UNSUPPORTED, "%s", danger);
     clGetGLContextInfoKHR_fn ask;
     memcpy(&ask, &address, sizeof ask);
 
@@ -103,11 +108,11 @@ static gl_memory *memory_of_sibling(const kn_context *kn, const kn_object *objec
     return NULL;
 }
 
-static kn_status import(kn_context *kn, const kn_object *object, cl_mem *mem, kn_problem *problem)
+static kn_status create_from_gl(kn_context *kn, const kn_object *object, cl_mem *mem,
+                                kn_problem *problem)
 {
     const kn_gl_side *side = &object->gl;
     cl_int error;
-    kn->sharing.gl.Finish(); /* the storage must exist before CL looks for it */
     if (!object->is_image) {
         *mem = clCreateFromGLBuffer(kn->cl, CL_MEM_READ_WRITE, side->name, &error);
         return kn_check_cl(problem, error, "clCreateFromGLBuffer");
@@ -119,6 +124,19 @@ static kn_status import(kn_context *kn, const kn_object *object, cl_mem *mem, kn
     *mem = clCreateFromGLTexture(kn->cl, CL_MEM_READ_WRITE, side->target, (cl_GLint)side->level,
                                  side->name, &error);
     return kn_check_cl(problem, error, "clCreateFromGLTexture");
+}
+
+/* ROCm under EGL binds the object in the game's own context, and leaves it bound. */
+static kn_status import(kn_context *kn, const kn_object *object, cl_mem *mem, kn_problem *problem)
+{
+    const GladGLContext *gl = &kn->sharing.gl;
+    const GLuint buffer = kn_gl_number(gl, GL_ARRAY_BUFFER_BINDING);
+    const GLuint image = object->is_image ? kn_gl_bind_image(gl, object->gl.target, 0) : 0;
+    gl->Finish(); /* the storage must exist before CL looks for it */
+    const kn_status status = create_from_gl(kn, object, mem, problem);
+    gl->BindBuffer(GL_ARRAY_BUFFER, buffer);
+    if (object->is_image) kn_gl_bind_image(gl, object->gl.target, image);
+    return status;
 }
 
 /* A kernel's pointer must start at the range. NVIDIA crashes making a sub-buffer of a GL buffer,

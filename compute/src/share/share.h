@@ -46,6 +46,7 @@ typedef struct kn_open_route {
 typedef struct kn_sharing {
     GladGLContext gl;
     kn_binding binding;
+    const char *gl_vendor;
     bool gl_is_nvidia;
     GLuint scratch_buffer; /* for writing storage that refuses glBufferSubData */
 

@@ -107,7 +107,7 @@ static kn_status run_once(kn_replay *replay, kn_subject subject, double *ms, kn_
         kn_events events = {0};
         kn_status status = kn_enqueue(kn, command, timed ? &events : NULL, problem);
         if (status == KN_OK && timed) status = KN_CL(problem, clFinish, kn->queue);
-        if (status == KN_OK && timed) *ms += kn_elapsed_ms(&events);
+        if (status == KN_OK && timed) *ms += kn_elapsed_ms(kn, &events);
         kn_release_events(&events);
         KN_TRY(status);
     }

@@ -21,7 +21,7 @@ typedef struct canvas {
     kn_kernel for_points, for_particles;
 } canvas;
 
-static const char canvas_key = 0;
+static char canvas_key;
 
 static canvas *open_canvas(kn_context *kn, size_t pixels)
 {
