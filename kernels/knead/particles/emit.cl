@@ -167,12 +167,17 @@ kernel void emit_children(global kn_particle *particles, constant system_rules *
     const uint slot = find_slot(broods, rules->capacity, i);
     global const kn_particle *parent = particles + slot;
 
-    uint nth = i - (broods[slot] - broods[0]), index = 0, count = 0;
-    for (; index < MOST_RULES; index++, nth -= count) {
+    /* Intel's CPU runtime vectorises this loop wrongly if it can end early. */
+    const uint family = rules->emitters[parent->emitter % MOST_RULES].children;
+    uint nth = i - (broods[slot] - broods[0]), index = MOST_RULES, count = 0;
+    for (uint child = 0; child < MOST_RULES; child++) {
+        if (index < MOST_RULES || !(family >> child & 1)) continue;
         count =
-            count_children(rules->emitters + index, parent->flags, parent->before.w, parent->age);
-        if (!(rules->emitters[parent->emitter % MOST_RULES].children >> index & 1)) count = 0;
-        if (nth < count) break;
+            count_children(rules->emitters + child, parent->flags, parent->before.w, parent->age);
+        if (nth < count)
+            index = child;
+        else
+            nth -= count;
     }
     /* Its sub-emitter was changed after the count. */
     if (index == MOST_RULES) return;
