@@ -46,6 +46,18 @@ endif()
 
 add_library(knead_compute ${sources} $<TARGET_OBJECTS:knead_compute_glad>)
 knead_library(compute)
+
+# common/ is private code that the engine and the player use too. A shared library hides it, so
+# then each of them compiles its own copy.
+add_library(knead_common INTERFACE)
+target_include_directories(knead_common INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(knead_compute PRIVATE $<BUILD_INTERFACE:knead_common>)
+if(NOT WIN32 AND BUILD_SHARED_LIBS)
+  target_sources(knead_common INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/common/output.c)
+elseif(NOT WIN32)
+  target_sources(knead_compute PRIVATE common/output.c)
+endif()
+
 target_compile_definitions(knead_compute PRIVATE CL_TARGET_OPENCL_VERSION=120
   $<$<PLATFORM_ID:Windows>:_CRT_SECURE_NO_WARNINGS>)
 target_link_libraries(knead_compute PRIVATE

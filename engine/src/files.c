@@ -1,11 +1,12 @@
 #include "files.h"
 
+#include "common/output.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static void drop_byte_order_mark(kn_bytes *bytes)
 {
@@ -61,16 +62,11 @@ bool kn_read_whole_file(const char *path, bool binary, kn_bytes *bytes, kn_error
 bool kn_write_whole_file(const char *path, bool (*write)(FILE *file, const void *user),
                          const void *user, kn_error *error)
 {
-    char partial[KN_PATH_SIZE + 32];
-    snprintf(partial, sizeof partial, "%s.%ld.part", path, (long)getpid());
-    FILE *file = fopen(partial, "wb");
-    if (!file) return kn_set_error(error, "cannot write %s: %s", path, strerror(errno));
-
-    const bool written = write(file, user) && !ferror(file);
-    if (fclose(file) == 0 && written && rename(partial, path) == 0) return true;
-    kn_set_error(error, "cannot write %s: %s", path, strerror(errno));
-    remove(partial);
-    return false;
+    kn_output output;
+    if (kn_open_output(&output, path) && write(output.file, user) && kn_commit_output(&output))
+        return true;
+    kn_discard_output(&output);
+    return kn_set_error(error, "cannot write %s: %s", path, strerror(errno));
 }
 
 bool kn_has_extension(const char *path, const char *extension)

@@ -21,7 +21,7 @@ bool kn_read_whole_file(const char *path, bool binary, kn_bytes *bytes, kn_error
 bool kn_copy_whole_file(const char *path, const void *data, size_t size, kn_bytes *bytes,
                         kn_error *error);
 
-/* Writes beside `path`, then renames, so that a failure leaves what was there. */
+/* Writes through a kn_output, so that a failure leaves what was there. */
 bool kn_write_whole_file(const char *path, bool (*write)(FILE *file, const void *user),
                          const void *user, kn_error *error);
 

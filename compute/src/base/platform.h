@@ -35,7 +35,7 @@ typedef struct kn_stamp {
 uint64_t kn_wall_clock(void);
 bool kn_file_stamp(const char *path, kn_stamp *stamp); /* of regular files; else it zeroes it */
 char *kn_file_read(kn_arena *arena, const char *path, size_t limit, size_t *size);
-bool kn_file_replace(const char *path, const void *bytes, size_t size); /* by rename */
+bool kn_file_replace(const char *path, const void *bytes, size_t size); /* whole, or not at all */
 void kn_file_touch(const char *path);
 void kn_file_remove(const char *path);
 bool kn_folder_create(const char *path); /* with its parents */

@@ -2,6 +2,8 @@
 
 #include "base/platform.h"
 
+#include "common/output.h"
+
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
@@ -201,25 +203,10 @@ char *kn_file_read(kn_arena *arena, const char *path, size_t limit, size_t *size
 
 bool kn_file_replace(const char *path, const void *bytes, size_t size)
 {
-    /* Renaming over a symbolic link would cut it from the file that it stands for. */
-    char resolved[PATH_MAX], draft[PATH_MAX + 64];
-    const char *target = realpath(path, resolved) ? resolved : path;
-    struct stat old;
-    const bool exists = stat(target, &old) == 0;
-    if (exists && access(target, W_OK) != 0) return false;
-
-    snprintf(draft, sizeof draft, "%s.%ld-%llu.tmp", target, (long)getpid(),
-             (unsigned long long)kn_now());
-    FILE *file = fopen(draft, "wbxe");
-    if (!file) return false;
-    bool written = fwrite(bytes, 1, size, file) == size;
-    if (exists) written = written && fchmod(fileno(file), old.st_mode & 07777) == 0;
-    written = fclose(file) == 0 && written;
-    if (written && rename(draft, target) == 0) return true;
-    const int cause = errno;
-    unlink(draft);
-    errno = cause;
-    return false;
+    kn_output output;
+    if (!kn_open_output(&output, path)) return false;
+    fwrite(bytes, 1, size, output.file);
+    return kn_commit_output(&output);
 }
 
 void kn_file_touch(const char *path)
