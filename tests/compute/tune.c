@@ -98,6 +98,23 @@ TEST(the_fastest_right_value_wins_and_holds_until_the_default_is_edited)
     assert_int_equal(waste_in_a_later_run(cache, desc), 200000);
 }
 
+TEST(a_cache_that_cannot_be_written_is_reported_whoever_wins)
+{
+    reopen((kn_desc){.cache_dir = test_write(test_path("not-a-folder"), "")});
+    const char *const sources[] = {WASTEFUL("1", "1"), WASTEFUL("200000", "1")};
+    for (size_t i = 0; i < TEST_COUNT(sources); i++) {
+        const kn_program program = load((kn_program_desc){.source = sources[i]});
+        const kn_kernel kernel = bound(program, counting_buffer(COUNT, 0));
+        assert_ok(kn_begin(kn));
+        assert_ok(kn_run(kn, kernel, COUNT));
+        assert_status(kn_tune(kn, NULL), KN_ERROR_FILE);
+        assert_error_has("not-a-folder");
+        assert_status(kn_end(kn), KN_ERROR_FILE);
+        frame(kernel, COUNT);
+        assert_int_equal(result_of(kernel_of(program, "waste")), 1);
+    }
+}
+
 TEST(a_stopped_search_keeps_the_winner_so_far)
 {
     reopen((kn_desc){.cache_dir = test_folder()});
@@ -192,6 +209,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ENTRY(the_fastest_right_value_wins_and_holds_until_the_default_is_edited),
+        ENTRY(a_cache_that_cannot_be_written_is_reported_whoever_wins),
         ENTRY(a_stopped_search_keeps_the_winner_so_far),
         ENTRY(floats_may_differ_by_the_tolerance_and_no_more),
         ENTRY(a_group_size_is_searched_and_later_runs_use_the_winner),

@@ -220,7 +220,7 @@ static kn_status adopt(tuner *t, const contest *c, const char *setting, kn_build
     kn_tuning tuning;
     KN_TRY(with_setting(c, setting, &tuning, problem));
     kn_set_tuning(t->kn, program->watch, &tuning);
-    return kn_store_tuning(t->kn, &program->watch->recipe, &tuning, problem);
+    return KN_OK;
 }
 
 static kn_status hold_contest(tuner *t, const contest *c, kn_problem *problem)
@@ -266,9 +266,20 @@ static kn_status search(tuner *t, kn_problem *problem)
     KN_TRY(kn_open_replay(&t->replay, problem));
     list_contests(t);
     if (t->replay.arena.failed) return kn_blame_memory(problem);
-    for (size_t i = 0; i < t->contests.count && !t->stopped; i++)
-        KN_TRY(hold_contest(t, &t->contests.items[i], problem));
-    return KN_OK;
+
+    /* Settings are stored whoever wins, so that a cache that cannot keep them is always reported.
+     * The search goes on without it, since this run can still use the winners. */
+    kn_status stored = KN_OK;
+    kn_problem store_problem;
+    for (size_t i = 0; i < t->contests.count && !t->stopped; i++) {
+        const contest *c = &t->contests.items[i];
+        const kn_watch *watch = c->program->watch;
+        KN_TRY(hold_contest(t, c, problem));
+        if (stored == KN_OK)
+            stored = kn_store_tuning(t->kn, &watch->recipe, &watch->tuning, &store_problem);
+    }
+    if (stored != KN_OK) *problem = store_problem;
+    return stored;
 }
 
 kn_status kn_tune_sized(kn_context *kn, const kn_tune_desc *desc, size_t desc_size)
