@@ -134,6 +134,29 @@ TEST(a_link_stays_a_link)
     assert_file_is(real, WITH_N("k", "2"));
 }
 
+TEST(a_hard_link_sees_the_saved_value)
+{
+    const char *path = save(test_path("first.cl"), WITH_N("k", "1000")),
+               *twin = test_path("twin.cl");
+    assert_int_equal(link(path, twin), 0);
+    const kn_kernel kernel = kn_load_kernel(kn, path, "k");
+    slide(kernel, "n", 2);
+    assert_ok(kn_save_params(kn, kernel_info(kernel).program));
+    assert_file_is(twin, WITH_N("k", "2"));
+}
+
+TEST(a_program_lists_the_files_on_disk_that_it_is_made_from)
+{
+    const char *header = save(test_path("listed/inc/more.h"), "");
+    const char *path = save(test_path("listed/main.cl"),
+                            "#include \"more.h\"\n#include <knead/noise.cl>\n" WITH_N("k", "1"));
+    const kn_program program = load((kn_program_desc){
+        .path = path, .include_dirs = (const char *[]){test_path("listed/inc"), NULL}});
+    assert_string_equal(kn_program_file(kn, program, 0), path);
+    assert_string_equal(kn_program_file(kn, program, 1), header);
+    assert_null(kn_program_file(kn, program, 2));
+}
+
 TEST(two_handles_of_one_kernel_write_one_value)
 {
     const watched w = watch(WITH_N("k", "1"));
@@ -165,6 +188,8 @@ int main(void)
         ENTRY(included_files_are_saved_too_or_nothing_is),
         ENTRY(an_edit_that_did_not_build_is_not_overwritten),
         ENTRY(a_link_stays_a_link),
+        ENTRY(a_hard_link_sees_the_saved_value),
+        ENTRY(a_program_lists_the_files_on_disk_that_it_is_made_from),
         ENTRY(two_handles_of_one_kernel_write_one_value),
         ENTRY(text_that_is_not_on_disk_cannot_be_saved),
     };

@@ -632,6 +632,11 @@ static inline kn_status kn_get_program_info(kn_context *kn, kn_program program,
 /* The program's kernels in file order, included ones too; NULL, and no error, past the last. */
 KN_API const char *kn_kernel_name(kn_context *kn, kn_program program, size_t index);
 
+/* The full path of each file on disk that the program is made from: those of the running version,
+ * then those of a refused edit, so one may come twice. NULL, and no error, past the last. Since
+ * 0.2.0. */
+KN_API const char *kn_program_file(kn_context *kn, kn_program program, size_t index);
+
 /* An error or warning about the program's latest text. */
 typedef struct kn_diagnostic {
     kn_log_level level;
@@ -807,7 +812,8 @@ typedef struct kn_tune_desc {
 
 /* Call it before kn_end. It replays the work recorded so far on copies, to search each @tune
  * value and each group size that is Knead's to choose. The winners are used from the next pair
- * on, and by later runs on this device. KN_ERROR_STATE if no launch is recorded. */
+ * on, and by later runs on this device. KN_ERROR_STATE if no launch is recorded, and
+ * KN_ERROR_FILE, after the whole search, if the cache cannot be written. */
 KN_API kn_status kn_tune_sized(kn_context *kn, const kn_tune_desc *desc, size_t desc_size);
 static inline kn_status kn_tune(kn_context *kn, const kn_tune_desc *desc)
 {

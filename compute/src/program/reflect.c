@@ -37,6 +37,20 @@ const char *kn_kernel_name(kn_context *kn, kn_program handle, size_t index)
     return build && index < build->entries.count ? build->entries.items[index].name : NULL;
 }
 
+const char *kn_program_file(kn_context *kn, kn_program handle, size_t index)
+{
+    const kn_program_object *program = kn_program_of(kn, handle);
+    if (!program) return NULL;
+    const kn_build *const builds[] = {program->running, program->refused};
+    for (size_t b = 0; b < KN_COUNT(builds); b++)
+        for (size_t i = 0; builds[b] && i < builds[b]->source.files.count; i++) {
+            const kn_file *file = &builds[b]->source.files.items[i];
+            if (file->home == KN_ON_DISK && (file->bytes || file->stamp.size) && index-- == 0)
+                return file->location;
+        }
+    return NULL;
+}
+
 static kn_status refuse_index(kn_context *kn, const kn_program_object *program, const char *noun,
                               size_t index, size_t count)
 {

@@ -160,6 +160,10 @@ KN_API void kn_free_model(kn_model *model);
 /* The same, for a file that is in memory. `name` gives its format, and the folder of any others. */
 KN_API kn_model *kn_parse_model(const char *name, const void *bytes, size_t size, kn_error *error);
 
+/* The path of each file on disk that a loaded model is made from: its own, side files such as .bin
+ * and .mtl, and every texture that it names, drawn or not. NULL past the last. Since 0.2.0. */
+KN_API const char *kn_model_file(const kn_model *model, size_t index);
+
 /* Writes 16 floats for each joint, and a weight for each morph target, as kn_deformer's `values`.
  * `clip` is one of the model's, and holds its ends outside its duration; NULL is the pose in the
  * file. Either array may be NULL. Any thread may call it. */

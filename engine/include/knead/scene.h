@@ -83,6 +83,7 @@ typedef struct kn_scene_info {
     double time;
     const kn_geometry *geometry; /* NULL for an image */
     uint32_t gl_texture;         /* 0 for geometry */
+    const kn_model *model;       /* as it was loaded; NULL unless it has a mesh. Since 0.2.0 */
 } kn_scene_info;
 
 /* The answer lives as long as the scene, and follows it. */

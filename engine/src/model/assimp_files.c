@@ -9,6 +9,7 @@
 #include <string.h>
 
 typedef struct model_file {
+    kn_model_data *data;
     const char *path;
     kn_bytes bytes;
     size_t size_so_far; /* with the files that it names */
@@ -53,6 +54,14 @@ static enum aiReturn seek_stream(struct aiFile *file, size_t offset, enum aiOrig
     return aiReturn_SUCCESS;
 }
 
+static void close_stream(struct aiFileIO *io, struct aiFile *file)
+{
+    (void)io;
+    stream *opened = (stream *)file;
+    if (opened->owns_bytes) free(opened->bytes.data);
+    free(opened);
+}
+
 static struct aiFile *open_stream(struct aiFileIO *io, const char *path, const char *mode)
 {
     (void)mode;
@@ -69,16 +78,11 @@ static struct aiFile *open_stream(struct aiFileIO *io, const char *path, const c
         free(opened);
         return NULL;
     }
-    if (opened->owns_bytes) kn_limit_import(model->size_so_far += opened->bytes.size);
-    return &opened->calls;
-}
-
-static void close_stream(struct aiFileIO *io, struct aiFile *file)
-{
-    (void)io;
-    stream *opened = (stream *)file;
-    if (opened->owns_bytes) free(opened->bytes.data);
-    free(opened);
+    if (!opened->owns_bytes) return &opened->calls;
+    kn_limit_import(model->size_so_far += opened->bytes.size);
+    if (kn_add_model_file(model->data, path)) return &opened->calls;
+    close_stream(io, &opened->calls);
+    return NULL;
 }
 
 static const struct aiScene *import(model_file *model, bool has_faces, kn_error *error)
@@ -98,11 +102,12 @@ static const struct aiScene *import(model_file *model, bool has_faces, kn_error 
     return NULL;
 }
 
-const struct aiScene *kn_read_scene_file(const kn_model_source *source, kn_error *error)
+const struct aiScene *kn_read_scene_file(kn_model_data *data, const kn_model_source *source,
+                                         kn_error *error)
 {
     const char *path = source->path;
     const kn_model_format *format = source->format;
-    model_file model = {.path = path};
+    model_file model = {.data = data, .path = path};
     if (source->bytes ? !kn_copy_whole_file(path, source->bytes, source->size, &model.bytes, error)
                       : !kn_read_whole_file(path, false, &model.bytes, error))
         return NULL;
@@ -110,6 +115,8 @@ const struct aiScene *kn_read_scene_file(const kn_model_source *source, kn_error
     bool has_faces = true;
     if (!model.bytes.size)
         kn_set_error(error, "%s: the file is empty", path);
+    else if (!source->bytes && !kn_add_model_file(data, path))
+        kn_set_error(error, "%s: out of memory", path);
     else if (!format->check || format->check(path, &model.bytes, &has_faces, error))
         scene = import(&model, has_faces, error);
     free(model.bytes.data);

@@ -215,7 +215,7 @@ static bool finish(kn_importer *in, kn_error *error)
 
 bool kn_import_model(kn_model_data *data, const kn_model_source *source, kn_error *error)
 {
-    kn_importer in = {.scene = kn_read_scene_file(source, error),
+    kn_importer in = {.scene = kn_read_scene_file(data, source, error),
                       .path = source->path,
                       .format = source->format,
                       .data = data};

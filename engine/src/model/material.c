@@ -9,6 +9,7 @@
 #include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 float kn_linear_to_srgb(float linear)
 {
@@ -60,15 +61,34 @@ static void clean_name(char *name, bool is_uri)
 }
 
 /* A path from the author's machine often fails where the file lies beside the model. */
-static bool read_external(const char *model_path, const char *name, kn_bytes *bytes)
+static bool find_external(const char *model_path, const char *name, char path[KN_PATH_SIZE])
 {
     const char *slash = strrchr(model_path, '/');
     const int folder = slash ? (int)(slash + 1 - model_path) : 0;
-    char path[KN_PATH_SIZE];
-    snprintf(path, sizeof path, "%.*s%s", name[0] == '/' ? 0 : folder, model_path, name);
-    if (kn_read_whole_file(path, true, bytes, NULL)) return true;
-    snprintf(path, sizeof path, "%.*s%s", folder, model_path, base_name(name));
-    return kn_read_whole_file(path, true, bytes, NULL);
+    snprintf(path, KN_PATH_SIZE, "%.*s%s", name[0] == '/' ? 0 : folder, model_path, name);
+    if (access(path, R_OK) == 0) return true;
+    snprintf(path, KN_PATH_SIZE, "%.*s%s", folder, model_path, base_name(name));
+    return access(path, R_OK) == 0;
+}
+
+/* Those that Knead does not draw, such as normal maps, are still part of the user's model. */
+static bool list_textures(kn_model_data *data, const struct aiScene *scene,
+                          const struct aiMaterial *material, const char *model_path, bool is_gltf)
+{
+    for (size_t i = 0; i < material->mNumProperties; i++) {
+        const struct aiMaterialProperty *property = material->mProperties[i];
+        struct aiString name;
+        char path[KN_PATH_SIZE];
+        if (strcmp(property->mKey.data, _AI_MATKEY_TEXTURE_BASE) != 0 ||
+            aiGetMaterialString(material, _AI_MATKEY_TEXTURE_BASE, property->mSemantic,
+                                property->mIndex, &name) != aiReturn_SUCCESS ||
+            find_embedded(scene, name.data))
+            continue;
+        clean_name(name.data, is_gltf);
+        if (find_external(model_path, name.data, path) && !kn_add_model_file(data, path))
+            return false;
+    }
+    return true;
 }
 
 static void decode(kn_material_data *to, const void *bytes, size_t size)
@@ -108,10 +128,11 @@ static void load_texture(kn_model_data *data, const struct aiScene *scene, size_
     const struct aiTexture *embedded = find_embedded(scene, name.data);
     clean_name(name.data, format->is_gltf);
     kn_bytes bytes = {0};
+    char found[KN_PATH_SIZE];
     /* In these formats an embedded texture is always an image file, of mWidth bytes. */
     if (embedded)
         decode(to, embedded->pcData, embedded->mWidth);
-    else if (read_external(path, name.data, &bytes))
+    else if (find_external(path, name.data, found) && kn_read_whole_file(found, true, &bytes, NULL))
         decode(to, bytes.data, bytes.size);
     if (!to->pixels)
         kn_set_error(&data->warning, "%s: drawn without its texture '%s', which is %s", path,
@@ -150,6 +171,7 @@ bool kn_import_materials(kn_model_data *data, const struct aiScene *scene, const
     for (size_t i = 0; i < data->material_count; i++) {
         kn_material_data *to = &data->materials[i];
         to->owner = i;
+        if (!list_textures(data, scene, scene->mMaterials[i], path, format->is_gltf)) return false;
         load_texture(data, scene, i, path, format);
         read_color(&to->material, scene->mMaterials[i], format->is_gltf);
 

@@ -79,6 +79,27 @@ static bool list_clips(kn_model_data *data)
     return list;
 }
 
+bool kn_add_model_file(kn_model_data *data, const char *path)
+{
+    for (size_t at = 0; at < data->file_names_size; at += strlen(data->file_names + at) + 1)
+        if (strcmp(data->file_names + at, path) == 0) return true;
+    const size_t size = strlen(path) + 1;
+    char *names = realloc(data->file_names, data->file_names_size + size);
+    if (!names) return false;
+    memcpy(names + data->file_names_size, path, size);
+    data->file_names = names;
+    data->file_names_size += size;
+    return true;
+}
+
+const char *kn_model_file(const kn_model *model, size_t index)
+{
+    const kn_model_data *data = (const kn_model_data *)model;
+    for (size_t at = 0; data && at < data->file_names_size; at += strlen(data->file_names + at) + 1)
+        if (index-- == 0) return data->file_names + at;
+    return NULL;
+}
+
 static bool load(kn_model_data *data, const kn_model_source *source, kn_error *error)
 {
     const char *name = source->path;
@@ -149,6 +170,7 @@ void kn_list_model_blocks(kn_model_data *data, kn_model_block blocks[KN_MODEL_BL
         BLOCK(rig->motions, rig->motion_count),
         BLOCK(rig->fades, rig->fade_count),
         BLOCK(rig->keys, rig->key_count),
+        BLOCK(data->file_names, data->file_names_size),
     };
 #undef BLOCK
     _Static_assert(sizeof all == KN_MODEL_BLOCKS * sizeof *all, "KN_MODEL_BLOCKS counts these");

@@ -22,6 +22,8 @@ typedef struct kn_model_data {
     size_t material_count;
     kn_rig rig;
     kn_error warning;
+    char *file_names; /* one after another, each with its NUL */
+    size_t file_names_size;
 } kn_model_data;
 
 /* The arrays that a model owns, but for its textures and its lists of pointers. */
@@ -29,7 +31,7 @@ typedef struct kn_model_block {
     void *pointer; /* the address of the model's pointer to it */
     size_t size;
 } kn_model_block;
-enum { KN_MODEL_BLOCKS = 19 };
+enum { KN_MODEL_BLOCKS = 20 };
 void kn_list_model_blocks(kn_model_data *data, kn_model_block blocks[KN_MODEL_BLOCKS]);
 
 enum { KN_MOST_MODEL_VERTICES = 1 << 26, KN_MOST_MODEL_TRIANGLES = 1 << 27 };
@@ -73,6 +75,9 @@ typedef struct kn_model_source {
 /* Makes the arrays of a model with that many vertices and indices. */
 bool kn_allocate_model(kn_model *model, bool uvs, bool colors);
 
+/* Adds a path to those that kn_model_file gives, unless it is there already. */
+bool kn_add_model_file(kn_model_data *data, const char *path);
+
 /* Gives each of `count` vertices the index of the first whose leading `size` bytes match. */
 bool kn_find_twins(const kn_vertex *vertices, size_t count, size_t size, uint32_t *first);
 
@@ -92,7 +97,8 @@ bool kn_import_model_apart(kn_model_data *data, const kn_model_source *source, k
 
 /* These are for that child. Assimp's scene ends with it. */
 bool kn_import_model(kn_model_data *data, const kn_model_source *source, kn_error *error);
-const struct aiScene *kn_read_scene_file(const kn_model_source *source, kn_error *error);
+const struct aiScene *kn_read_scene_file(kn_model_data *data, const kn_model_source *source,
+                                         kn_error *error);
 
 /* Ends the child if it takes far more time or memory than files of that many bytes need. */
 void kn_limit_import(size_t bytes);

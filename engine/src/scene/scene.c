@@ -79,7 +79,8 @@ static void describe(kn_scene *scene)
                             .elements = version->subject.count,
                             .triangles = index_count / 3,
                             .reads_mouse = version->reads_mouse,
-                            .time = info->time};
+                            .time = info->time,
+                            .model = model};
     for (int i = 0; i < 3; i++) {
         info->bounds_min[i] = model ? model->bounds_min[i] : -1;
         info->bounds_max[i] = model ? model->bounds_max[i] : 1;
