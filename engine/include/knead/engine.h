@@ -246,7 +246,8 @@ KN_API bool kn_read_frame(kn_engine *engine, size_t size, uint8_t *pixels, kn_er
 KN_API bool kn_save_screenshot(kn_engine *engine, const char *path, kn_error *error);
 
 /* Reads the geometry back from GL and writes it to an .obj or .ply file, vertices in their order.
- * Fails on another extension, or if the file cannot be written; one that was there is then kept. */
+ * Fails on another extension, or if the file cannot be written; one that was there is then kept.
+ * If a position is NaN or infinite, it writes the file and succeeds, with a warning in `error`. */
 KN_API bool kn_export_sized(kn_engine *engine, const kn_geometry *geometry, size_t geometry_size,
                             const char *path, kn_error *error);
 static inline bool kn_export(kn_engine *engine, const kn_geometry *geometry, const char *path,

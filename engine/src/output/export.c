@@ -165,6 +165,17 @@ static bool write_ply(FILE *file, const void *user)
     return true;
 }
 
+static void warn_of_bad_positions(const table *mesh, const char *path, kn_error *warning)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        count += !isfinite(cell(&mesh->position, i, 0)) || !isfinite(cell(&mesh->position, i, 1)) ||
+                 !isfinite(cell(&mesh->position, i, 2));
+    if (count)
+        kn_set_error(warning, "%s: warning: %zu of its %zu positions are NaN or infinite", path,
+                     count, mesh->vertex_count);
+}
+
 bool kn_export_sized(kn_engine *engine, const kn_geometry *given, size_t geometry_size,
                      const char *path, kn_error *error)
 {
@@ -179,6 +190,7 @@ bool kn_export_sized(kn_engine *engine, const kn_geometry *given, size_t geometr
     table mesh = {0};
     const bool exported = read_table(&engine->gl, &geometry, &mesh, error) &&
                           kn_write_whole_file(path, obj ? write_obj : write_ply, &mesh, error);
+    if (exported) warn_of_bad_positions(&mesh, path, error);
     free(mesh.position.floats);
     free(mesh.normal.floats);
     free(mesh.uv.floats);
