@@ -1,0 +1,3 @@
+knead_test_program(test_common_output test_output.c)
+target_link_libraries(test_common_output PRIVATE knead_common)
+knead_add_test(common.output COMMAND test_common_output)
