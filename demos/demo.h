@@ -59,6 +59,7 @@ typedef struct demo_start {
     uint32_t width, height; /* of the first frame */
     bool on_cpu;            /* choose smaller sizes */
     bool wait_if_broken;
+    const struct outputs *outputs; /* for demo_check_model */
 
     /* The demo fills it in, and keeps it current. The camera frames its bounds, the panel and
      * --stats give its counts, and --export writes its geometry. With reads_mouse, the buttons are
@@ -121,6 +122,9 @@ kn_status demo_draw_particles(const demo_start *start, kn_particles particles,
 kn_buffer demo_buffer(kn_context *kn, const char *label, size_t size, const void *data);
 kn_buffer demo_shared_buffer(kn_context *kn, const char *label, size_t size, const void *data);
 uint32_t demo_upload_indices(kn_context *kn, const kn_model *model);
+
+/* Fails if the run would write over one of the model's files. */
+bool demo_check_model(const demo_start *start, const kn_model *model, kn_error *error);
 
 /* --mesh, else a built-in model or asset. Fails unless it has triangles. */
 kn_model *demo_load_mesh(const demo_start *start, const char *usual, kn_error *error);

@@ -6,9 +6,11 @@ kn_model *demo_load_mesh(const demo_start *start, const char *usual, kn_error *e
     const demo_file asset = start->options->mesh ? (demo_file){0} : demo_find_file(usual);
     kn_model *model = asset.data ? kn_parse_model(name, asset.data, asset.size, error)
                                  : kn_load_model(name, error);
-    if (model && *model->warning) kn_log(start->kn, KN_LOG_WARNING, "%s", model->warning);
-    if (!model || model->index_count) return model;
-    demo_fail(error, "%s has only points, and %s needs triangles", name, start->name);
+    if (model && demo_check_model(start, model, error)) {
+        if (*model->warning) kn_log(start->kn, KN_LOG_WARNING, "%s", model->warning);
+        if (model->index_count) return model;
+        demo_fail(error, "%s has only points, and %s needs triangles", name, start->name);
+    }
     kn_free_model(model);
     return NULL;
 }

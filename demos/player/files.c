@@ -1,6 +1,5 @@
 /* knead new and knead check. */
 #include <errno.h>
-#include <string.h>
 
 #include "commands.h"
 #include "host.h"
@@ -8,11 +7,19 @@
 
 bool write_starter(const char *path)
 {
-    FILE *file = fopen(path, "wx");
-    if (!file && errno == EEXIST) return report("%s already exists; choose another name", path);
-    if (!file) return report("cannot write %s: %s", path, strerror(errno));
-    fputs(demo_find_file("kernels/scenes/internal/starter.cl").data, file);
-    if (!close_output(file, path)) return false;
+    /* The empty file claims the name, so that no other is ever replaced. */
+    FILE *claim = fopen(path, "wx");
+    if (!claim && errno == EEXIST) return report("%s already exists; choose another name", path);
+    if (!claim) return cannot_write(path);
+    fclose(claim);
+    kn_output starter;
+    if (kn_open_output(&starter, path))
+        fputs(demo_find_file("kernels/scenes/internal/starter.cl").data, starter.file);
+    if (!starter.file || !kn_commit_output(&starter)) {
+        cannot_write(path);
+        remove(path);
+        return false;
+    }
     printf("Wrote %s. Open it with knead run, then edit it and save.\n", path);
     return true;
 }

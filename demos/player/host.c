@@ -70,5 +70,5 @@ bool close_host(host *self)
 {
     kn_destroy_engine(self->engine);
     self->engine = NULL;
-    return trace_close(&self->trace);
+    return trace_close(&self->trace, self->outputs.paths[OUTPUT_TRACE]);
 }

@@ -3,11 +3,13 @@
 #define PLAYER_HOST_H
 
 #include "options.h"
+#include "outputs.h"
 #include "trace.h"
 
 typedef struct host {
     const options *given;
     kn_engine *engine; /* or NULL */
+    outputs outputs;
     trace trace;
     bool hot_reload;
 } host;

@@ -41,6 +41,24 @@ static bool open_demo(instance *self, kn_error *error)
     return false;
 }
 
+bool demo_check_model(const demo_start *start, const kn_model *model, kn_error *error)
+{
+    return find_output_in_model(start->outputs, model, error) == NO_OUTPUT;
+}
+
+output_kind find_clash(const instance *self, kn_error *why)
+{
+    const outputs *planned = self->start.outputs;
+    output_kind found = find_output_in_model(planned, self->info.model, why);
+    kn_program program;
+    const char *file = NULL;
+    for (size_t p = 0; (program = kn_program_at(self->kn, p)).id; p++)
+        for (size_t i = 0; found == NO_OUTPUT && (file = kn_program_file(self->kn, program, i));
+             i++)
+            found = find_output(planned, file, why);
+    return found;
+}
+
 static bool start(instance *self, host *on, const double *settings, const kn_input *input,
                   kn_error *error)
 {
@@ -65,8 +83,9 @@ static bool start(instance *self, host *on, const double *settings, const kn_inp
                                .height = input->height,
                                .on_cpu = device.type == KN_DEVICE_CPU,
                                .wait_if_broken = on->hot_reload && !on->given->frames,
+                               .outputs = &on->outputs,
                                .info = &self->info};
-    return open_demo(self, error);
+    return open_demo(self, error) && find_clash(self, error) == NO_OUTPUT;
 }
 
 instance *open_instance(host *on, const char *name, const demo_options *wanted,

@@ -23,6 +23,9 @@ instance *open_instance(host *on, const char *name, const demo_options *wanted,
 /* NULL is ignored. */
 void close_instance(instance *self);
 
+/* The first output that is one of the files that the demo reads now, with the reason in `why`. */
+output_kind find_clash(const instance *self, kn_error *why);
+
 kn_camera frame_instance(const instance *self);
 
 /* Call it between kn_begin and kn_end. */

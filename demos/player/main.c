@@ -1,3 +1,4 @@
+#include <signal.h>
 #include <stdlib.h>
 
 #include "commands.h"
@@ -31,8 +32,10 @@ int main(int argc, char **argv)
 {
     static options given;
     if (!parse_options(argc, argv, &given)) return EXIT_USAGE;
+    /* Past a limit on the size of files, the write fails and says so. */
+    signal(SIGXFSZ, SIG_IGN);
     if (!run_command(&given)) return EXIT_FAILURE;
-    if (fflush(stdout) == 0) return EXIT_SUCCESS;
+    if (fflush(stdout) == 0 && !ferror(stdout)) return EXIT_SUCCESS;
     report("cannot write to standard output");
     return EXIT_FAILURE;
 }

@@ -149,6 +149,14 @@ static const flag flags[] = {
 };
 enum { FLAG_COUNT = sizeof flags / sizeof *flags };
 
+/* Where any name would do, a forgotten one must not swallow the next flag. */
+static bool is_flag(const char *word)
+{
+    for (size_t i = 0; i < FLAG_COUNT; i++)
+        if (strcmp(flags[i].name, word) == 0) return true;
+    return false;
+}
+
 /* Returns whether `value` is what the flag takes. */
 static bool store(options *parsed, int key, const char *value)
 {
@@ -162,8 +170,8 @@ static bool store(options *parsed, int key, const char *value)
     case 'v': parsed->validate = true; break;
     case 'd': parsed->device = value; break;
     case 'H': parsed->headless = true; break;
-    case 'T': parsed->trace = value; break;
-    case 'S': parsed->stats = value; break;
+    case 'T': parsed->trace = value; return !is_flag(value);
+    case 'S': parsed->stats = value; return !is_flag(value);
     case 'j': parsed->json = true; break;
     case 'k': return append(&demo->kernels, value);
     case 'b': return is_assignment(value) && append(&demo->binds, value);

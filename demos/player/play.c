@@ -35,6 +35,7 @@ typedef struct player {
     kn_error shader_error;
     uint64_t reloads_ok, reloads_failed; /* as last reported */
     bool fatal;
+    bool dropped_output;
 } player;
 
 /* ---- Choosing a demo ------------------------------------------------------------------------ */
@@ -120,6 +121,21 @@ static void open_dropped_file(player *self, const kn_input *input)
 
 /* ---- One frame ------------------------------------------------------------------------------ */
 
+static void drop_output(player *self, output_kind kind, const char *why)
+{
+    report("%s, so it will not be written", why);
+    self->host.outputs.paths[kind] = NULL;
+    self->dropped_output = true;
+}
+
+/* An edit may name a new include or model. */
+static void drop_clashing_outputs(player *self)
+{
+    kn_error why;
+    for (output_kind kind; (kind = find_clash(self->demo, &why)) != NO_OUTPUT;)
+        drop_output(self, kind, why.text);
+}
+
 static void report_reloads(player *self)
 {
     kn_context *kn = self->demo->kn;
@@ -133,6 +149,8 @@ static void report_reloads(player *self)
     if (context.reloads_failed != self->reloads_failed)
         for (size_t i = 0; (program = kn_program_at(kn, i)).id; i++)
             report_diagnostics(kn, program);
+    if (context.reloads_ok != self->reloads_ok || context.reloads_failed != self->reloads_failed)
+        drop_clashing_outputs(self);
     self->reloads_ok = context.reloads_ok;
     self->reloads_failed = context.reloads_failed;
 
@@ -263,15 +281,6 @@ static bool run_frame(player *self)
 
 /* ---- Before and after ----------------------------------------------------------------------- */
 
-static bool check_outputs(const options *given)
-{
-    const char *const paths[] = {given->screenshot, given->record, given->trace, given->export_path,
-                                 given->stats};
-    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
-        if (paths[i] && !check_output(paths[i])) return false;
-    return true;
-}
-
 static bool check_geometry(const player *self)
 {
     return self->scene->geometry ||
@@ -292,51 +301,81 @@ static bool open_panel(player *self)
            report("the panel cannot start; try --headless");
 }
 
+/* NULL for the built-in shaders. */
+static const char *shader_folder(void)
+{
+    static char own[4096];
+    const char *chosen = getenv("KNEAD_SHADER_DIR");
+    if (chosen || !source_folder()) return chosen;
+    snprintf(own, sizeof own, "%s/shaders", source_folder());
+    return own;
+}
+
 static bool start(player *self)
 {
     const options *given = self->given;
     const char *name = given->operands.count ? given->operands.items[0] : FIRST_DEMO;
     kn_error error;
     if (!find_demo_type(name, &error)) return report("%s", error.text);
-    if (!check_outputs(given)) return false;
-    char shaders[4096] = "";
-    if (source_folder() && !getenv("KNEAD_SHADER_DIR"))
-        snprintf(shaders, sizeof shaders, "%s/shaders", source_folder());
+    const char *shaders = shader_folder();
+    if (!plan_outputs(&self->host.outputs, given, shaders)) return false;
     self->host.engine = kn_create_engine(&(kn_engine_desc){.title = "Knead",
                                                            .width = given->width,
                                                            .height = given->height,
                                                            .headless = given->headless,
                                                            .no_vsync = given->frames > 0,
                                                            .samples = given->samples,
-                                                           .shader_dir = *shaders ? shaders : NULL},
+                                                           .shader_dir = shaders},
                                          &error);
     if (!self->host.engine) return report("%s", error.text);
-    if (given->trace && !trace_open(&self->host.trace, given->trace)) return false;
+    if (given->trace && !trace_open(&self->host.trace)) return false;
 
     const kn_input *input = kn_poll_input(self->host.engine);
     if (!open_demo(self, name, &given->demo, NULL, input)) return false;
     if (given->export_path && self->scene->gl_texture) return check_geometry(self);
     return open_panel(self) &&
-           (!given->record || start_recording(&self->recorder, given->record, input, given->dt));
+           (!given->record || start_recording(&self->recorder, given->record, input, given->dt)) &&
+           (!given->trace || trace_start_writing(&self->host.trace, given->trace));
+}
+
+/* A scene that never ran has not loaded its model, so any file might be one of the model's. */
+static void keep_old_files_if_never_run(player *self)
+{
+    if (self->demo->type != &scene_demo || self->scene->elements) return;
+    kn_error why;
+    for (output_kind kind = 0; kind < NO_OUTPUT; kind++) {
+        const char *path = self->host.outputs.paths[kind];
+        if (!path || !is_regular_file(path)) continue;
+        demo_fail(&why, "%s exists and the scene never ran", path);
+        drop_output(self, kind, why.text);
+    }
+}
+
+static bool export_geometry(const player *self, const char *path)
+{
+    kn_error message = {""};
+    if (!check_geometry(self)) return false;
+    const bool exported = kn_export(self->host.engine, self->scene->geometry, path, &message);
+    if (*message.text)
+        report("%s%s", message.text, exported ? "; --validate names the kernel" : "");
+    return exported;
 }
 
 /* One file that fails does not cost the others. */
 static bool write_outputs(player *self)
 {
-    const options *given = self->given;
-    kn_engine *engine = self->host.engine;
+    const char *const *paths = self->host.outputs.paths;
     kn_error error;
     demo_figures figures = {0};
     if (self->demo->type->finish) self->demo->type->finish(self->demo->state, &figures);
-    bool ok = !given->stats || write_stats(given->stats, self->demo, &figures, &self->times);
-    if (given->screenshot) {
+    bool ok = !paths[OUTPUT_STATS] ||
+              write_stats(paths[OUTPUT_STATS], self->demo, &figures, &self->times);
+    if (paths[OUTPUT_SCREENSHOT]) {
         draw(self); /* without the panel */
-        ok &= kn_save_screenshot(engine, given->screenshot, &error) || report("%s", error.text);
+        ok &= kn_save_screenshot(self->host.engine, paths[OUTPUT_SCREENSHOT], &error) ||
+              report("%s", error.text);
     }
-    if (given->export_path)
-        ok &= check_geometry(self) &&
-              (kn_export(engine, self->scene->geometry, given->export_path, &error) ||
-               report("%s", error.text));
+    if (paths[OUTPUT_EXPORT]) ok &= export_geometry(self, paths[OUTPUT_EXPORT]);
     return ok;
 }
 
@@ -349,10 +388,12 @@ bool play(const options *given)
     bool ok = start(&self);
     if (ok) {
         while (run_frame(&self)) continue;
-        ok = !self.fatal && write_outputs(&self) && !*self.failure.text;
+        drop_clashing_outputs(&self);
+        keep_old_files_if_never_run(&self);
+        ok = !self.fatal && write_outputs(&self) && !*self.failure.text && !self.dropped_output;
     }
     if (self.fatal) report_unsaved_sliders(self.demo->kn);
-    ok &= finish_recording(&self.recorder);
+    ok &= finish_recording(&self.recorder, self.host.outputs.paths[OUTPUT_RECORD]);
     close_instance(self.demo);
     panel_destroy(self.panel);
     return close_host(&self.host) && ok;

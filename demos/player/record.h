@@ -7,10 +7,14 @@
 
 #include <knead/engine.h>
 
+#include "common/output.h"
+
 /* While `pipe` is NULL, nothing is being recorded. */
 typedef struct recorder {
-    const char *path;
+    kn_output output;
     FILE *pipe;
+    int messages; /* the other end of ffmpeg's stderr */
+    bool has_frames;
     pid_t ffmpeg;
     uint32_t width, height; /* of the film; a resized window is cropped or padded to them */
     uint8_t *pixels;
@@ -21,7 +25,7 @@ typedef struct recorder {
 bool start_recording(recorder *self, const char *path, const kn_input *input, double dt);
 bool record_frame(recorder *self, kn_engine *engine, const kn_input *input);
 
-/* Waits for ffmpeg to finish the file. */
-bool finish_recording(recorder *self);
+/* Waits for ffmpeg. `path` is the one that it was started with, or NULL to leave the old file. */
+bool finish_recording(recorder *self, const char *path);
 
 #endif

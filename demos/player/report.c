@@ -1,11 +1,7 @@
 #include "report.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdarg.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "panel/programs.h"
 
@@ -50,38 +46,4 @@ static void report_slider(kn_context *kn, kn_kernel kernel, const kn_kernel_info
 void report_unsaved_sliders(kn_context *kn)
 {
     panel_each_param(kn, report_slider, NULL);
-}
-
-static bool cannot_write(const char *path)
-{
-    return report("cannot write %s: %s", path,
-                  errno == ENOENT ? "its folder does not exist" : strerror(errno));
-}
-
-bool check_output(const char *path)
-{
-    struct stat facts;
-    if (stat(path, &facts) == 0) {
-        errno = EISDIR;
-        return (!S_ISDIR(facts.st_mode) && access(path, W_OK) == 0) || cannot_write(path);
-    }
-    const int probe = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
-    if (probe < 0)
-        return errno == EEXIST /* a link to a file yet to be made */ || cannot_write(path);
-    close(probe);
-    unlink(path);
-    return true;
-}
-
-FILE *open_output(const char *path)
-{
-    FILE *file = fopen(path, "w");
-    if (!file) cannot_write(path);
-    return file;
-}
-
-bool close_output(FILE *file, const char *path)
-{
-    const bool failed = ferror(file) != 0;
-    return (fclose(file) == 0 && !failed) || cannot_write(path);
 }

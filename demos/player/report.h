@@ -1,4 +1,4 @@
-/* What the player says on stderr, and the files it writes. Each failure is said once, in a line. */
+/* What the player says on stderr. Each failure is said once, in a line. */
 #ifndef PLAYER_REPORT_H
 #define PLAYER_REPORT_H
 
@@ -11,11 +11,6 @@ bool report(const char *format, ...) KN_PRINTF(1, 2);
 
 /* Prints each error in the program's latest text as FILE:LINE:COL: error: TEXT. */
 void report_diagnostics(kn_context *kn, kn_program program);
-
-/* Whether `path` could be written, leaving it as it is. These three report their own failures. */
-bool check_output(const char *path);
-FILE *open_output(const char *path);
-bool close_output(FILE *file, const char *path);
 
 /* Prints each slider that has moved from its value in the file, so that a failure does not lose it.
  */

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "json.h"
-#include "report.h"
 
 void add_frame_time(frame_times *times, double ms)
 {
@@ -63,8 +62,9 @@ bool write_stats(const char *path, const instance *demo, const demo_figures *fig
 {
     kn_context *kn = demo->kn;
     const kn_scene_info *scene = &demo->info;
-    FILE *file = open_output(path);
-    if (!file) return false;
+    kn_output output;
+    if (!kn_open_output(&output, path)) return cannot_write(path);
+    FILE *file = output.file;
     kn_context_info context = {0};
     kn_device_info device = {0};
     kn_poll(kn);
@@ -92,5 +92,5 @@ bool write_stats(const char *path, const instance *demo, const demo_figures *fig
             (unsigned long long)context.reloads_failed);
     write_figures(file, figures);
     fputs("}\n", file);
-    return close_output(file, path);
+    return kn_commit_output(&output) || cannot_write(path);
 }

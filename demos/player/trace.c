@@ -1,6 +1,9 @@
 #include "trace.h"
 
+#include <stdlib.h>
+
 #include "json.h"
+#include "outputs.h"
 #include "report.h"
 
 enum { PLAYER_TRACK = KN_TRACK_BUILD + 1 };
@@ -10,10 +13,11 @@ static const char *const track_names[] = {[KN_TRACK_HOST] = "host",
                                           [KN_TRACK_BUILD] = "build",
                                           [PLAYER_TRACK] = "player"};
 
-bool trace_open(trace *out, const char *path)
+bool trace_open(trace *out)
 {
-    *out = (trace){.path = path, .file = open_output(path), .origin = kn_now()};
-    if (!out->file) return false;
+    *out = (trace){.origin = kn_now()};
+    out->file = open_memstream(&out->early, &out->early_size);
+    if (!out->file) return report("there is no memory for a trace");
     fputs(
         "{\"displayTimeUnit\": \"ms\", \"traceEvents\": [\n"
         "{\"ph\": \"M\", \"name\": \"process_name\", \"pid\": 1, \"args\": {\"name\": \"knead\"}}",
@@ -23,6 +27,15 @@ bool trace_open(trace *out, const char *path)
                 ",\n{\"ph\": \"M\", \"name\": \"thread_name\", \"pid\": 1, \"tid\": %d, "
                 "\"args\": {\"name\": \"%s\"}}",
                 track + 1, track_names[track]);
+    return true;
+}
+
+bool trace_start_writing(trace *out, const char *path)
+{
+    if (fflush(out->file) != 0 || !kn_open_output(&out->output, path)) return cannot_write(path);
+    fwrite(out->early, 1, out->early_size, out->output.file);
+    fclose(out->file);
+    out->file = out->output.file;
     return true;
 }
 
@@ -47,11 +60,18 @@ uint64_t trace_since(trace *out, const char *name, uint64_t start)
     return now;
 }
 
-bool trace_close(trace *out)
+bool trace_close(trace *out, const char *path)
 {
-    FILE *file = out->file;
-    if (!file) return true;
-    out->file = NULL;
-    fputs("\n]}\n", file);
-    return close_output(file, out->path);
+    bool ok = true;
+    if (out->output.file && path) {
+        fputs("\n]}\n", out->file);
+        ok = kn_commit_output(&out->output) || cannot_write(path);
+    } else if (out->output.file) {
+        kn_discard_output(&out->output);
+    } else if (out->file) {
+        fclose(out->file);
+    }
+    free(out->early);
+    *out = (trace){0};
+    return ok;
 }

@@ -2,24 +2,31 @@
 #ifndef PLAYER_TRACE_H
 #define PLAYER_TRACE_H
 
-#include <stdio.h>
-
 #include <knead/compute.h>
 
-/* While `file` is NULL, spans are dropped. */
+#include "common/output.h"
+
+/* While `file` is NULL, spans are dropped. It must not move once it is open. */
 typedef struct trace {
-    const char *path;
     FILE *file;
+    kn_output output;
+    char *early; /* the text from before there was an output */
+    size_t early_size;
     uint64_t origin;
 } trace;
 
-bool trace_open(trace *out, const char *path);
+/* Keeps spans in memory, so that a run that never starts writes nothing. */
+bool trace_open(trace *out);
+
+/* Sends those spans, and all later ones, to `path`. */
+bool trace_start_writing(trace *out, const char *path);
 
 void trace_span(trace *out, const kn_span *span);
 
 /* Adds one of the player's own spans, from `start` until now. Returns now. */
 uint64_t trace_since(trace *out, const char *name, uint64_t start);
 
-bool trace_close(trace *out);
+/* `path` is the one that it writes to, or NULL to leave the old file. */
+bool trace_close(trace *out, const char *path);
 
 #endif

@@ -1,5 +1,6 @@
 #include "player.h"
 
+#include <glob.h>
 #include <signal.h>
 #include <sys/stat.h>
 
@@ -30,15 +31,19 @@ void await_message(test_process player, const char *part, size_t times)
 }
 
 typedef struct growing {
-    const char *path;
+    char pattern[4096];
     off_t size;
 } growing;
 
 static bool has_grown(void *user)
 {
     growing *file = user;
+    glob_t drafts;
     struct stat now;
-    if (stat(file->path, &now) != 0 || now.st_size == file->size) return false;
+    const bool found =
+        glob(file->pattern, 0, NULL, &drafts) == 0 && stat(*drafts.gl_pathv, &now) == 0;
+    globfree(&drafts);
+    if (!found || now.st_size == file->size) return false;
     file->size = now.st_size;
     return true;
 }
@@ -46,7 +51,8 @@ static bool has_grown(void *user)
 void await_frame(const char *trace)
 {
     /* The first look takes its size. It is buffered, so the second may show old frames. */
-    growing file = {trace, 0};
+    growing file = {0};
+    snprintf(file.pattern, sizeof file.pattern, "%s.*.tmp", trace);
     for (int look = 0; look < 3; look++)
         if (!test_wait_until(has_grown, &file)) fail_msg("knead draws no frames");
 }

@@ -1,5 +1,6 @@
 #include "player.h"
 
+#include <dirent.h>
 #include <libgen.h>
 #include <stb_image.h>
 #include <unistd.h>
@@ -116,6 +117,29 @@ size_t count_parts(const char *text, const char *part)
     size_t count = 0;
     for (; (text = strstr(text, part)); text += strlen(part)) count++;
     return count;
+}
+
+const char *setting(const char *name, const char *value)
+{
+    char *text = NULL;
+    assert_true(asprintf(&text, "%s=%s", name, value) > 0);
+    return keep(text);
+}
+
+size_t count_files(const char *folder)
+{
+    DIR *listing = opendir(folder);
+    if (!listing) test_die("cannot list %s", folder);
+    size_t count = 0;
+    while (readdir(listing)) count++;
+    closedir(listing);
+    return count - 2; /* . and .. */
+}
+
+void require_ffmpeg(void)
+{
+    if (finish_player(test_start(WORDS("ffmpeg", "-version"), NULL)).code != 0)
+        skip_because("ffmpeg is not installed");
 }
 
 static char *read_floats(char *text, float *values, int count)

@@ -44,6 +44,14 @@ void *keep(void *memory);
 
 size_t count_parts(const char *text, const char *part);
 
+const char *setting(const char *name, const char *value); /* "NAME=VALUE" */
+
+#define assert_file_is(path, text) assert_string_equal(keep(test_read(path, NULL)), text)
+size_t count_files(const char *folder);
+
+/* Skips the test if there is no ffmpeg. */
+void require_ffmpeg(void);
+
 typedef struct vertex {
     float position[3], color[3], normal[3], uv[2];
 } vertex;
@@ -83,7 +91,7 @@ const char *json_string(const cJSON *object, const char *name);
 /* Returns once its stderr holds `part` that many times. */
 void await_message(test_process player, const char *part, size_t times);
 
-/* Returns once it has drawn a frame after this call. It must have --trace `trace`. */
+/* Returns once it has drawn a frame after this call, by watching the draft of its --trace. */
 void await_frame(const char *trace);
 
 /* Saves by renaming over the file, as editors do. */

@@ -1,13 +1,6 @@
 /* What goes wrong on a real machine gives one line with the cause and the fix, and exit code 1. */
 #include "player.h"
 
-static const char *setting(const char *name, const char *value)
-{
-    char *text = NULL;
-    assert_true(asprintf(&text, "%s=%s", name, value) > 0);
-    return keep(text);
-}
-
 static void no_opencl_driver(void **state)
 {
     (void)state;

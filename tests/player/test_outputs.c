@@ -94,8 +94,7 @@ static void a_signal_ends_the_run_with_its_files_written(void **state)
 static void a_recording_holds_every_frame_and_ends_on_the_screenshot(void **state)
 {
     (void)state;
-    if (finish_player(test_start(WORDS("ffmpeg", "-version"), NULL)).code != 0)
-        skip_because("ffmpeg is not installed");
+    require_ffmpeg();
     for (const char *const *name = WORDS("-a; b$(c).gif", "d:e 'f'.MP4"); *name; name++) {
         const char *folder = test_folder(), *film = test_join(folder, *name),
                    *shot = test_join(folder, "shot.png");
