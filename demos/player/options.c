@@ -1,6 +1,5 @@
 #include "options.h"
 
-#include <errno.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdarg.h>
@@ -10,6 +9,8 @@
 #include <strings.h>
 
 #include <knead/layer.h>
+
+#include "common/parse.h"
 
 enum { LARGEST_WINDOW = 16384, MOST_SAMPLES = 32 };
 
@@ -63,32 +64,6 @@ static bool append(word_list *list, const char *word)
     return true;
 }
 
-/* Returns what follows a whole number of at least 1, or NULL if there is none. */
-static const char *read_count(const char *text, uint64_t *count)
-{
-    if (*text < '0' || *text > '9') return NULL;
-    char *end = NULL;
-    errno = 0;
-    *count = strtoull(text, &end, 10);
-    return errno == 0 && *count > 0 ? end : NULL;
-}
-
-static bool parse_count(const char *text, uint64_t *count)
-{
-    const char *end = read_count(text, count);
-    return end && !*end;
-}
-
-static bool parse_size(const char *text, options *parsed)
-{
-    uint64_t width = 0, height = 0;
-    const char *end = read_count(text, &width);
-    if (!end || (*end != 'x' && *end != 'X') || !parse_count(end + 1, &height)) return false;
-    parsed->width = (uint32_t)width;
-    parsed->height = (uint32_t)height;
-    return width <= LARGEST_WINDOW && height <= LARGEST_WINDOW;
-}
-
 static bool parse_seconds(const char *text, double *seconds)
 {
     char *end = NULL;
@@ -102,12 +77,6 @@ static bool parse_share(const char *text, kn_share *share)
     for (*share = KN_SHARE_AUTO; *share < KN_SHARE_NONE; ++*share)
         if (strcmp(text, kn_share_name(*share)) == 0) return true;
     return false;
-}
-
-static bool is_assignment(const char *text)
-{
-    const char *equals = strchr(text, '=');
-    return equals && equals != text && equals[1];
 }
 
 typedef struct flag {
@@ -174,20 +143,20 @@ static bool store(options *parsed, int key, const char *value)
     case 'S': parsed->stats = value; return !is_flag(value);
     case 'j': parsed->json = true; break;
     case 'k': return append(&demo->kernels, value);
-    case 'b': return is_assignment(value) && append(&demo->binds, value);
-    case 's': return is_assignment(value) && append(&demo->sets, value);
+    case 'b': return kn_split_name_value(value).value && append(&demo->binds, value);
+    case 's': return kn_split_name_value(value).value && append(&demo->sets, value);
     case 'D': return append(&demo->defines, value);
     case 'I': return append(&demo->include_dirs, value);
     case 'a': return parse_share(value, &parsed->share);
-    case 'z': return parse_size(value, parsed);
-    case 'f': return parse_count(value, &parsed->frames);
+    case 'z': return kn_parse_size(value, LARGEST_WINDOW, &parsed->width, &parsed->height);
+    case 'f': return kn_parse_count(value, UINT64_MAX, &parsed->frames);
     case 't': return parse_seconds(value, &parsed->dt);
     case 'p':
-        if (!parse_count(value, &count) || count > SIZE_MAX) return false;
+        if (!kn_parse_count(value, SIZE_MAX, &count)) return false;
         demo->points = (size_t)count;
         break;
     case 'A':
-        if (!parse_count(value, &count) || count > MOST_SAMPLES) return false;
+        if (!kn_parse_count(value, MOST_SAMPLES, &count)) return false;
         parsed->samples = (uint32_t)count;
         break;
     case 'w':

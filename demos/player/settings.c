@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/parse.h"
 #include "panel/programs.h"
 
 size_t count_settings(const demo_type *type)
@@ -22,11 +23,10 @@ static const char *skip_spaces(const char *text)
 /* What follows "NAME=", or NULL if the assignment is to another name. */
 static const char *value_for(const char *assignment, const char *name)
 {
-    const char *start = skip_spaces(assignment);
-    const size_t length = strlen(name);
-    if (strncmp(start, name, length) != 0) return NULL;
-    const char *equals = skip_spaces(start + length);
-    return *equals == '=' ? skip_spaces(equals + 1) : NULL;
+    const kn_name_value parts = kn_split_name_value(assignment);
+    const bool matches =
+        strlen(name) == parts.name_size && strncmp(parts.name, name, parts.name_size) == 0;
+    return matches ? parts.value : NULL;
 }
 
 static bool read_setting(const demo_setting *setting, const char *text, double *value,
@@ -89,9 +89,10 @@ bool set_params(kn_context *kn, const demo_type *type, const word_list *sets, kn
         for (size_t i = 0; i < count_settings(type); i++) offer(&self, type->settings[i].name);
         if (!self.found) panel_each_param(kn, set_param, &self);
         if (self.failed) return demo_fail(error, "%s", kn_last_error(kn));
+        const kn_name_value parts = kn_split_name_value(*set);
         if (!self.found)
             return demo_fail(error, "--set: the demo has no value '%.*s' (it has: %s)",
-                             (int)strcspn(*set, "="), *set, *self.names ? self.names : "none");
+                             (int)parts.name_size, parts.name, *self.names ? self.names : "none");
     }
     return true;
 }

@@ -1,9 +1,9 @@
 /* A scene's comments, and the descriptor's fields that override them. */
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/parse.h"
 #include "model/model.h"
 #include "version.h"
 
@@ -21,20 +21,10 @@ static bool has_tag(const kn_note *note, const char *tag)
     return strcmp(note->tag, tag) == 0;
 }
 
-/* Returns what follows a whole number from 1 to `most`, or NULL if there is none. */
-static const char *read_number(const char *text, uint64_t most, uint64_t *number)
-{
-    if (*text < '0' || *text > '9') return NULL;
-    char *end = NULL;
-    errno = 0;
-    *number = strtoull(text, &end, 10);
-    return errno == 0 && *number >= 1 && *number <= most ? end : NULL;
-}
-
 static bool read_note_number(scene_planner *planner, const kn_note *note, uint64_t most,
                              uint64_t *number)
 {
-    const char *end = read_number(note->text, most, number);
+    const char *end = kn_read_count(note->text, most, number);
     return (end && !*end) ||
            kn_plan_fail(planner, note->place, "@%s takes a whole number from 1 to %llu, not '%s'",
                         note->tag, (unsigned long long)most, note->text);
@@ -77,17 +67,6 @@ static bool read_mesh(scene_planner *planner, const kn_note *note)
            kn_plan_fail(planner, note->place, "the model's path is too long");
 }
 
-static bool read_image_size(const char *word, scene_subject *subject)
-{
-    uint64_t width = 0, height = 0;
-    const char *end = read_number(word, LARGEST_IMAGE, &width);
-    if (!end || (*end != 'x' && *end != 'X')) return false;
-    end = read_number(end + 1, LARGEST_IMAGE, &height);
-    subject->width = (uint32_t)width;
-    subject->height = (uint32_t)height;
-    return end && !*end;
-}
-
 /* The formats after KN_R32F hold integers, which are no picture. */
 static bool read_image_format(const char *word, scene_subject *subject)
 {
@@ -106,7 +85,8 @@ static bool read_image(scene_planner *planner, const kn_note *note)
         const size_t length = strcspn(text, blanks);
         snprintf(word, sizeof word, "%.*s", (int)length, text);
         text += length;
-        if (!read_image_size(word, &planner->next.subject) &&
+        if (!kn_parse_size(word, LARGEST_IMAGE, &planner->next.subject.width,
+                           &planner->next.subject.height) &&
             !read_image_format(word, &planner->next.subject))
             return kn_plan_fail(planner, note->place,
                                 "@image takes a size such as 512x512 and a format (r, rg or rgba, "
@@ -176,16 +156,14 @@ static bool read_draw(scene_planner *planner)
 static bool add_assignment(scene_planner *planner, bool is_bind, const char *text, kn_place place)
 {
     scene_assignment *assignment = &planner->assignments[planner->assignment_count++];
-    const size_t length = strcspn(text, " \t=");
-    const char *equals = text + length + strspn(text + length, blanks);
-    const char *value = *equals == '=' ? equals + 1 + strspn(equals + 1, blanks) : "";
+    const kn_name_value parts = kn_split_name_value(text);
+    const char *value = parts.value;
     *assignment = (scene_assignment){.is_bind = is_bind, .value = value, .place = place};
-    snprintf(assignment->name, NAME_SIZE, "%.*s", (int)length, text);
+    snprintf(assignment->name, NAME_SIZE, "%.*s", (int)parts.name_size, parts.name);
 
     static const char name_letters[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    if (length && *value && strlen(value) < VALUE_SIZE &&
-        (!is_bind || !value[strspn(value, name_letters)]))
+    if (value && strlen(value) < VALUE_SIZE && (!is_bind || !value[strspn(value, name_letters)]))
         return true;
     return kn_plan_fail(planner, place, "%s%s, not '%s'", place.file ? "@" : "--",
                         is_bind ? "bind takes one ARG=NAME" : "set takes one NAME=VALUE", text);
