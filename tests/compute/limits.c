@@ -64,6 +64,36 @@ TEST(a_huge_or_endless_file_is_refused_without_being_read)
     assert_refused(kn_load_kernel(kn, pipe, "k"), KN_ERROR_FILE);
 }
 
+/* At this size, counting from the first kernel at each call would outlast the test's timeout. */
+TEST(many_kernels_are_walked_in_any_order)
+{
+    enum { KERNELS = 20000, WALKS = 300 };
+    static kn_kernel kept[KERNELS];
+    reopen((kn_desc){0});
+    const kn_program program = load((kn_program_desc){.source = gives(1)});
+    for (size_t i = 0; i < KERNELS; i++) kept[i] = kernel_of(program, "k");
+    size_t count = 0;
+    for (size_t i = 0; i < KERNELS; i++) {
+        if (i % 7 < 5)
+            kept[count++] = kept[i];
+        else
+            assert_ok(kn_destroy_kernel(kn, kept[i]));
+    }
+    for (size_t step = 1; step <= WALKS; step++)
+        for (size_t i = 0; i < count; i++)
+            assert_int_equal(kn_kernel_at(kn, i * step % count).id, kept[i * step % count].id);
+    assert_int_equal(kn_kernel_at(kn, count).id, 0);
+    assert_int_equal(kn_kernel_at(kn, SIZE_MAX).id, 0);
+
+    for (size_t i = 0; i < count; i++) {
+        assert_int_equal(kn_kernel_at(kn, 0).id, kept[i].id);
+        assert_ok(kn_destroy_kernel(kn, kept[i]));
+    }
+    const kn_kernel last = kernel_of(program, "k");
+    assert_int_equal(kn_kernel_at(kn, 0).id, last.id);
+    assert_int_equal(kn_kernel_at(kn, 1).id, 0);
+}
+
 static const char far_source[] =
     "kernel void last(global ulong *out, // @size 3 * count\n"
     "                 ulong wanted) { if (get_global_id(0) == wanted) *out = wanted; }\n"
@@ -151,6 +181,7 @@ int main(void)
         ENTRY(includes_nest_64_deep),
         ENTRY(a_source_may_have_16_mib),
         ENTRY(a_huge_or_endless_file_is_refused_without_being_read),
+        ENTRY(many_kernels_are_walked_in_any_order),
         ENTRY(the_last_work_item_below_2_to_the_31_runs),
         ENTRY(an_offset_past_2_to_the_32_does_not_wrap),
         ENTRY(a_count_past_2_to_the_32_does_not_wrap),

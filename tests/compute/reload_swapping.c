@@ -223,6 +223,9 @@ TEST(a_reviewed_reload_waits_for_its_verdict)
     save(w.path, WITH_N("uint", "// @param 2"));
     const kn_program pending = await_pending(w.program);
     const kn_kernel trial = kernel_of(pending, "k");
+    assert_int_equal(kn_program_at(kn, 0).id, w.program.id);
+    assert_int_equal(kn_kernel_at(kn, 1).id, other.id);
+    assert_false(kn_program_at(kn, 1).id || kn_kernel_at(kn, 2).id);
     assert_true(arg_info(trial, "n").is_param);
     assert_ok(kn_set_uint(kn, trial, "n", 5));
     assert_int_equal(result_of(w.kernel), 1);

@@ -9,6 +9,8 @@ typedef struct kn_slot {
     uint64_t id;
     void *item;       /* NULL if the slot is free */
     size_t next_free; /* an index plus one */
+    bool listed;      /* kn_pool_at counts it */
+    uint32_t sum;     /* of `listed`, as a node of a Fenwick tree */
 } kn_slot;
 
 typedef struct kn_pool {
@@ -26,5 +28,10 @@ void *kn_pool_get(kn_context *kn, const kn_pool *pool, uint64_t id, const char *
 
 /* The next live item at or after `*cursor`, which starts at 0. Removing items meanwhile is safe. */
 void *kn_pool_next(const kn_pool *pool, size_t *cursor);
+
+/* The live item of that rank in slot order, or NULL, in logarithmic time. It skips unlisted ones.
+ */
+void *kn_pool_at(const kn_pool *pool, size_t rank);
+void kn_pool_unlist(kn_pool *pool, uint64_t id);
 
 #endif

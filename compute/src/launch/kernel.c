@@ -79,6 +79,7 @@ static kn_kernel create(kn_context *kn, kn_program_object *program, const char *
         kn_fail_memory(kn);
     else
         kernel->id = kn_pool_add(kn, &kn->kernels, kernel);
+    if (program->is_proposal) kn_pool_unlist(&kn->kernels, kernel->id);
 
     const kn_kernel handle = {kernel->id};
     if (!handle.id) kn_remove_kernel(kn, kernel);

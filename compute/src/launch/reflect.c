@@ -4,10 +4,8 @@
 
 kn_kernel kn_kernel_at(kn_context *kn, size_t index)
 {
-    const kn_kernel_object *kernel;
-    for (size_t cursor = 0; kn && (kernel = kn_pool_next(&kn->kernels, &cursor));)
-        if (!kernel->program->is_proposal && index-- == 0) return (kn_kernel){kernel->id};
-    return (kn_kernel){0};
+    const kn_kernel_object *kernel = kn ? kn_pool_at(&kn->kernels, index) : NULL;
+    return (kn_kernel){kernel ? kernel->id : 0};
 }
 
 kn_status kn_get_kernel_info_sized(kn_context *kn, kn_kernel handle, kn_kernel_info *info,

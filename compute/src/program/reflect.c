@@ -4,10 +4,8 @@
 
 kn_program kn_program_at(kn_context *kn, size_t index)
 {
-    const kn_program_object *program;
-    for (size_t cursor = 0; kn && (program = kn_pool_next(&kn->programs, &cursor));)
-        if (!program->is_proposal && index-- == 0) return (kn_program){program->id};
-    return (kn_program){0};
+    const kn_program_object *program = kn ? kn_pool_at(&kn->programs, index) : NULL;
+    return (kn_program){program ? program->id : 0};
 }
 
 kn_status kn_get_program_info_sized(kn_context *kn, kn_program handle, kn_program_info *info,

@@ -33,6 +33,7 @@ static void propose(kn_context *kn, kn_program_object *program, kn_build *build)
         return;
     }
     program->proposal->is_proposal = true;
+    kn_pool_unlist(&kn->programs, program->proposal->id);
     program->proposal->running = build;
     program->proposal->version = program->version + 1;
 }
