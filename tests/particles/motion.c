@@ -87,6 +87,71 @@ TEST(curl_noise_stirs_with_about_its_strength)
     assert_close(drift, 0, 0.005);
 }
 
+static const float tiny_radii[] = {1e-13f, 1e-20f, 1e-30f, 1e-44f};
+
+static void assert_all_finite(size_t count)
+{
+    const sighting seen = look();
+    assert_int_equal(seen.count, count);
+    FOR_EACH_PARTICLE(it, seen)
+    {
+        assert_true(isfinite(length_of(it->position)) && isfinite(length_of(it->velocity)));
+    }
+}
+
+TEST(a_force_of_tiny_radius_leaves_particles_finite_at_and_around_its_centre)
+{
+    for (kn_force_kind kind = KN_FORCE_ATTRACTOR; kind <= KN_FORCE_CURL; kind++)
+        for (size_t i = 0; i < TEST_COUNT(tiny_radii); i++) {
+            const float sizes[] = {0, tiny_radii[i], 1e-14f, 100};
+            open_pool((kn_particles_desc){.capacity = 64});
+            for (uint32_t e = 0; e < TEST_COUNT(sizes); e++) {
+                set_emitter(e, (kn_emitter_desc){KN_EMIT_SPHERE, .radius = sizes[e]});
+                burst(e, 16);
+            }
+            set_force(0, (kn_force_desc){kind, {0, 1}, .strength = 1000, .radius = tiny_radii[i]});
+            set_force(1, (kn_force_desc){KN_FORCE_CURL, .strength = 1, .radius = tiny_radii[i]});
+            for (int step = 0; step < 4; step++) advance(0.01);
+            assert_all_finite(64);
+        }
+}
+
+TEST(an_attractor_of_tiny_radius_is_a_point_mass)
+{
+    const kn_force_desc point = {KN_FORCE_ATTRACTOR, .strength = 8, .radius = 1e-20f};
+    throw_one(0.01, 0, 0);
+    set_force(0, point);
+    advance(1);
+    assert_close(length_of(look().all->position), 0, 0);
+
+    throw_one(0.01, 2, 2);
+    set_force(0, point);
+    advance(1);
+    assert_close(look().all->position[0], 2 * cos(1), 1e-3);
+    assert_close(look().all->position[1], 2 * sin(1), 1e-3);
+}
+
+TEST(a_collider_of_tiny_size_leaves_particles_finite)
+{
+    for (kn_collider_shape shape = KN_COLLIDE_SPHERE; shape <= KN_COLLIDE_HEIGHTS; shape++)
+        for (size_t i = 0; i < TEST_COUNT(tiny_radii); i++) {
+            const float size = tiny_radii[i], heights[] = {0, size, 2 * size, 0};
+            const kn_view field = {make_buffer((kn_buffer_desc){sizeof heights, .data = heights}),
+                                   .count = 4};
+            open_pool((kn_particles_desc){.capacity = 48});
+            set_emitter(0, (kn_emitter_desc){KN_EMIT_SPHERE, .radius = size});
+            set_emitter(1, (kn_emitter_desc){KN_EMIT_CONE, .position = {0, 0.01f}, .radius = size,
+                                             .speed = {-1}, .collision_radius = size});
+            set_emitter(2, (kn_emitter_desc){.position = {-size, 0, -size}});
+            for (uint32_t e = 0; e < 3; e++) burst(e, 16);
+            set_collider(0, (kn_collider_desc){shape, .radius = size,
+                                               .half_size = {size, size, size}, .heights = field,
+                                               .columns = 2, .bounce = 0.5f, .friction = 0.5f});
+            for (int step = 0; step < 4; step++) advance(0.01);
+            assert_all_finite(48);
+        }
+}
+
 TEST(colour_and_size_follow_the_keys)
 {
     open_pool((kn_particles_desc){.capacity = 16});
@@ -147,6 +212,9 @@ int main(void)
         ENTRY(an_attractor_holds_a_circular_orbit),
         ENTRY(a_vortex_pushes_around_its_axis_and_only_those_in_its_mask),
         ENTRY(curl_noise_stirs_with_about_its_strength),
+        ENTRY(a_force_of_tiny_radius_leaves_particles_finite_at_and_around_its_centre),
+        ENTRY(an_attractor_of_tiny_radius_is_a_point_mass),
+        ENTRY(a_collider_of_tiny_size_leaves_particles_finite),
         ENTRY(colour_and_size_follow_the_keys),
         ENTRY(a_fixed_step_and_a_seed_repeat_the_same_particles),
     };

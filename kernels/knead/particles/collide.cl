@@ -44,7 +44,8 @@ static float4 height_surface(constant system_rules *rules, global const float *h
     if (!(fabs(p.x) <= half_size.x && fabs(p.z) <= half_size.y)) return (float4)(0, 1, 0, FLT_MAX);
     const float2 cells = (float2)(rules->height_columns - 1, rules->height_rows - 1);
     const float2 density = cells / (2 * half_size), place = (p.xz + half_size) * density;
-    const uint2 cell = convert_uint2(min(place, cells - 1));
+    /* A tiny field's place can be NaN, which fmin keeps from becoming an index. */
+    const uint2 cell = convert_uint2(fmin(place, cells - 1));
     const float2 f = place - convert_float2(cell);
     const size_t column = rules->height_stride, row = column * rules->height_columns;
     global const float *at = heights + rules->height_offset + cell.y * row + cell.x * column;

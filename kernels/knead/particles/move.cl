@@ -12,6 +12,20 @@ typedef struct particle_event {
     float age;
 } particle_event;
 
+/* Finite even where a tiny radius makes the divisor underflow, so that 0 times it is 0. */
+static float finite_quotient(float dividend, float divisor)
+{
+    return clamp(dividend / max(divisor, FLT_MIN), -FLT_MAX, FLT_MAX);
+}
+
+/* Eddies far finer than a float can tell apart are widened, to stay in the noise's range. */
+static float3 place_in_eddies(float3 away, float radius)
+{
+    const float3 size = fabs(away);
+    const float finest = max(size.x, max(size.y, size.z)) * 0x1p-30f;
+    return away / max(radius, max(finest, FLT_MIN));
+}
+
 /* The acceleration of a particle at rest, then the rate at which drag slows a moving one. */
 static float4 sum_forces(constant system_rules *rules, uint emitter_bit, float3 p, float time)
 {
@@ -27,12 +41,14 @@ static float4 sum_forces(constant system_rules *rules, uint emitter_bit, float3 
             sum += (float4)(vector, 1) * strength;
         } else if (force->kind == FORCE_ATTRACTOR) {
             const float square = dot3(away, away) + radius * radius;
-            sum.xyz -= away * (strength / (square * sqrt(square)));
+            sum.xyz -= away * finite_quotient(strength, square * sqrt(square));
         } else if (force->kind == FORCE_VORTEX) {
             const float3 around = cross(vector, away);
-            sum.xyz += around * (2 * strength * radius / (dot3(around, around) + radius * radius));
+            const float square = dot3(around, around) + radius * radius;
+            sum.xyz += around * finite_quotient(2 * strength * radius, square);
         } else {
-            sum.xyz += strength * kn_curl_noise((away - vector * time) / radius, rules->seed);
+            const float3 place = place_in_eddies(away - vector * time, radius);
+            sum.xyz += strength * kn_curl_noise(place, rules->seed);
         }
     }
     return sum;
