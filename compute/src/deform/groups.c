@@ -1,6 +1,7 @@
 /* Finds the vertices that a file keeps apart only for their UVs or colours. */
 #include "mesh.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -10,24 +11,56 @@
 #define SAME_SURFACE 0.5
 
 /* Positions are compared on a lattice of this many bits across the mesh, since a seam's two
- * sides are often computed apart: sin(0) and sin(2 pi). */
-enum { LATTICE_BITS = 18 };
+ * sides are often computed apart: sin(0) and sin(2 pi). A typical triangle still spans
+ * TRIANGLE_BITS of it, so that a stray one far away cannot weld all the others. */
+enum { LATTICE_BITS = 18, TRIANGLE_BITS = 4 };
+
+/* The exponents that frexp can give the difference of two floats. */
+enum { LEAST_EXPONENT = FLT_MIN_EXP - FLT_MANT_DIG, EXPONENTS = FLT_MAX_EXP + 2 - LEAST_EXPONENT };
 
 typedef struct place {
     double cell[3];
 } place;
 
+/* The largest finite distance along an axis between two corners. */
+static double span(const kn_host_mesh *mesh, size_t corner, size_t other)
+{
+    const float *a = &mesh->positions[3 * (size_t)mesh->indices[corner]];
+    const float *b = &mesh->positions[3 * (size_t)mesh->indices[other]];
+    double largest = 0;
+    for (size_t axis = 0; axis < 3; axis++) {
+        const double away = fabs((double)a[axis] - b[axis]);
+        if (away > largest && isfinite(away)) largest = away;
+    }
+    return largest;
+}
+
+static int exponent_of(double size)
+{
+    int exponent = 0;
+    frexp(size, &exponent);
+    return exponent;
+}
+
+/* Vertices that no triangle uses do not count. */
 static double cells_a_unit(const kn_host_mesh *mesh)
 {
+    size_t of_size[EXPONENTS] = {0}, triangles = 0;
     double extent = 0;
-    for (size_t i = 0; i < mesh->vertex_count; i++)
-        for (size_t axis = 0; axis < 3; axis++) {
-            const double away = fabs((double)mesh->positions[3 * i + axis] - mesh->positions[axis]);
-            if (away > extent && isfinite(away)) extent = away;
-        }
-    int exponent = 0;
-    frexp(extent, &exponent);
-    return ldexp(1, LATTICE_BITS - exponent);
+    for (size_t i = 0; i < mesh->index_count; i += 3) {
+        const double size = fmax(span(mesh, i, i + 1), span(mesh, i, i + 2));
+        extent = fmax(extent, fmax(size, span(mesh, 0, i)));
+        if (size == 0) continue;
+        of_size[exponent_of(size) - LEAST_EXPONENT]++;
+        triangles++;
+    }
+    const int across_mesh = LATTICE_BITS - exponent_of(extent);
+    if (!triangles) return ldexp(1, across_mesh);
+
+    int median = 0;
+    for (size_t smaller = of_size[0]; 2 * smaller < triangles;) smaller += of_size[++median];
+    const int across_triangle = TRIANGLE_BITS + 1 - (median + LEAST_EXPONENT);
+    return ldexp(1, across_mesh > across_triangle ? across_mesh : across_triangle);
 }
 
 static place place_of(const kn_host_mesh *mesh, size_t vertex, double scale)

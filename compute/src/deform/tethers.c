@@ -129,8 +129,10 @@ kn_status kn_tie_tethers(kn_context *kn, const kn_weave *weave)
     state.offers = kn_allocate(kn, weave->count, sizeof *state.offers);
     for (size_t i = 0; i < 2 * weave->count; i++) weave->tethers[i].other = no_pin;
     const bool done = state.run && state.offers && spread(&state);
+    /* A spare tether leads to its own particle: any other may be too far away to measure. */
     for (size_t i = 0; i < 2 * weave->count; i++)
-        if (weave->tethers[i].other == no_pin) weave->tethers[i] = (kn_link){0, FLT_MAX};
+        if (weave->tethers[i].other == no_pin)
+            weave->tethers[i] = (kn_link){(uint32_t)(i / 2), FLT_MAX};
     kn_free(kn, state.heap);
     kn_free(kn, state.offers);
     kn_free(kn, state.run);

@@ -21,28 +21,60 @@ static uint32_t triangles_at(const kn_surface *surface, uint32_t point)
     return surface->starts[point + 1] - surface->starts[point];
 }
 
-/* `point` itself unless the edge has just two triangles. */
-static uint32_t across(const kn_surface *surface, uint32_t point, kn_pair edge)
+/* Copies `corners`, with each point's in the order of their second points. */
+static kn_status sort_corners(kn_context *kn, const kn_surface *surface, kn_pair *sorted)
 {
-    const bool swap = triangles_at(surface, edge.second) < triangles_at(surface, edge.first);
-    const uint32_t hub = swap ? edge.second : edge.first, end = swap ? edge.first : edge.second;
-    uint32_t found = point, triangles = 0;
-    for (uint32_t i = surface->starts[hub]; i < surface->starts[hub + 1]; i++) {
-        const kn_pair others = surface->corners[i];
-        if (others.first != end && others.second != end) continue;
-        const uint32_t third = others.first == end ? others.second : others.first;
-        if (third != point) found = third;
-        triangles++;
+    uint32_t *filled = kn_allocate(kn, surface->point_count, sizeof *filled);
+    if (!filled) return KN_ERROR_MEMORY;
+    for (uint32_t point = 0; point < surface->point_count; point++)
+        for (uint32_t i = surface->starts[point]; i < surface->starts[point + 1]; i++) {
+            const kn_pair others = surface->corners[i];
+            sorted[surface->starts[others.first] + filled[others.first]++] =
+                (kn_pair){others.second, point};
+        }
+    kn_free(kn, filled);
+    return KN_OK;
+}
+
+/* Where the triangles that run from `from` to `to` start among the sorted corners of `to`. */
+static uint32_t find_edge(const kn_surface *surface, const kn_pair *sorted, uint32_t from,
+                          uint32_t to)
+{
+    uint32_t low = surface->starts[to], high = surface->starts[to + 1];
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (sorted[middle].second < from)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return triangles == 2 ? found : point;
+    return low;
+}
+
+/* `point` itself unless the edge has just two triangles. */
+static uint32_t across(const kn_surface *surface, const kn_pair *sorted, uint32_t point,
+                       kn_pair edge)
+{
+    const uint32_t ends[2] = {edge.first, edge.second};
+    uint32_t found = point, triangles = 0;
+    for (size_t side = 0; side < 2; side++) {
+        const uint32_t from = ends[side], to = ends[1 - side];
+        for (uint32_t i = find_edge(surface, sorted, from, to);
+             i < surface->starts[to + 1] && sorted[i].second == from; i++) {
+            if (++triangles > 2) return point;
+            if (sorted[i].first != point) found = sorted[i].first;
+        }
+    }
+    return found;
 }
 
 /* Writes at most three for each of its triangles. */
-static uint32_t list_links(const kn_surface *surface, uint32_t point, uint32_t *others)
+static uint32_t list_links(const kn_surface *surface, const kn_pair *sorted, uint32_t point,
+                           uint32_t *others)
 {
     size_t count = kn_list_neighbours(surface, point, others);
     for (uint32_t i = surface->starts[point]; i < surface->starts[point + 1]; i++) {
-        const uint32_t other = across(surface, point, surface->corners[i]);
+        const uint32_t other = across(surface, sorted, point, surface->corners[i]);
         if (surface->seen[other] != point + 1) others[count++] = other | KN_BEND_LINK;
         surface->seen[other] = point + 1;
     }
@@ -58,7 +90,7 @@ static kn_status place_particles(kn_context *kn, const kn_surface *surface, cons
             triangles_at(surface, i) ? surface->corners[surface->starts[i]] : (kn_pair){i, i};
         memcpy(particle->rest, &surface->mesh.positions[3 * (size_t)particle->vertex], KN_XYZ);
         memcpy(weave->positions[i], particle->rest, KN_XYZ);
-        if (!isfinite(particle->rest[0] + particle->rest[1] + particle->rest[2]))
+        if (!isfinite((double)particle->rest[0] + particle->rest[1] + particle->rest[2]))
             return kn_fail(kn, KN_ERROR_USAGE, "kn_create_cloth: position %u is not finite",
                            particle->vertex);
     }
@@ -66,8 +98,8 @@ static kn_status place_particles(kn_context *kn, const kn_surface *surface, cons
 }
 
 /* `others` gets each particle's list in turn. */
-static kn_status lay_out_links(kn_context *kn, const kn_surface *surface, kn_weave *weave,
-                               uint32_t *others)
+static kn_status lay_out_links(kn_context *kn, const kn_surface *surface, const kn_pair *sorted,
+                               kn_weave *weave, uint32_t *others)
 {
     uint64_t block_start = 0, longest = 0;
     for (uint32_t i = 0; i < weave->count; i++) {
@@ -75,7 +107,7 @@ static kn_status lay_out_links(kn_context *kn, const kn_surface *surface, kn_wea
             block_start += longest * KN_LINK_BLOCK;
             longest = 0;
         }
-        const uint32_t count = list_links(surface, i, others);
+        const uint32_t count = list_links(surface, sorted, i, others);
         weave->spans[i] = (kn_pair){(uint32_t)block_start + i % KN_LINK_BLOCK, count};
         if (count > longest) longest = count;
         others += count;
@@ -115,9 +147,11 @@ kn_status kn_make_weave(kn_context *kn, const kn_surface *surface, const uint32_
     KN_CHECK(place_particles(kn, surface, weave));
 
     uint32_t *others = kn_allocate(kn, surface->mesh.index_count, 3 * sizeof *others);
-    if (!others) return KN_ERROR_MEMORY;
-    const kn_status status = lay_out_links(kn, surface, weave, others);
+    kn_pair *sorted = kn_allocate(kn, surface->mesh.index_count, sizeof *sorted);
+    kn_status status = others && sorted ? sort_corners(kn, surface, sorted) : KN_ERROR_MEMORY;
+    if (status == KN_OK) status = lay_out_links(kn, surface, sorted, weave, others);
     if (status == KN_OK) fill_links(weave, others);
+    kn_free(kn, sorted);
     kn_free(kn, others);
     KN_CHECK(status);
     for (size_t i = 0; i < pin_count; i++) weave->positions[surface->point_of[pins[i]]][3] = 0;
