@@ -38,7 +38,12 @@ static bool pick_note(scene_planner *planner, const char *const *tags, const kn_
     for (size_t i = 0; i < planner->note_count; i++) {
         const kn_note *note = &planner->notes[i];
         if (!tags[kn_scene_find_name(tags, note->tag)]) continue;
-        if (*picked && strcmp((*picked)->place.file, note->place.file) == 0)
+        const bool same_file = *picked && strcmp((*picked)->place.file, note->place.file) == 0;
+        /* A comment above a macro that makes several kernels is listed once for each. */
+        if (same_file && (*picked)->place.line == note->place.line &&
+            (*picked)->place.column == note->place.column)
+            continue;
+        if (same_file)
             return kn_plan_fail(planner, note->place,
                                 "@%s clashes with the @%s on line %u; keep one", note->tag,
                                 (*picked)->tag, (*picked)->place.line);

@@ -116,10 +116,44 @@ static bool plan(scene_planner *planner)
 {
     const bool planned = kn_plan_read_notes(planner) && kn_plan_stages(planner) &&
                          kn_plan_subject(planner) && kn_plan_wires(planner) &&
-                         kn_plan_storage(planner);
+                         kn_plan_check_commands(planner) && kn_plan_storage(planner);
     kn_free(planner->kn, planner->notes);
     kn_free(planner->kn, planner->assignments);
     return planned;
+}
+
+static bool check_built(scene_planner *planner)
+{
+    kn_program_info program = {0};
+    kn_get_program_info(planner->kn, planner->program, &program);
+    if (program.version > 0) return true;
+    for (size_t i = 0; i < program.diagnostic_count; i++) {
+        kn_diagnostic diagnostic = {0};
+        kn_get_diagnostic(planner->kn, planner->program, i, &diagnostic);
+        if (diagnostic.level == KN_LOG_ERROR)
+            return kn_plan_fail(planner, diagnostic.place, "%s", diagnostic.text);
+    }
+    return kn_plan_failed_call(planner, NOWHERE);
+}
+
+/* Wires the program that runs, for a scene with no version. Returns false if it neither runs nor
+ * can wait for an edit. */
+static bool start_version(kn_scene *scene, bool can_wait)
+{
+    scene_planner planner = {.scene = scene, .kn = scene->kn, .program = scene->program};
+    if (check_built(&planner) && plan(&planner)) {
+        install(scene, &planner);
+        return true;
+    }
+    kn_scene_release(scene, &planner.next, &scene->version);
+    if (!*planner.problem_file)
+        kn_set_error(&scene->error, "%s", planner.problem);
+    else
+        kn_set_error(&scene->error, "%s:%u:%u: error: %s", planner.problem_file,
+                     planner.problem_line, planner.problem_column, planner.problem);
+    scene->info =
+        (kn_scene_info){scene->error.text, .bounds_min = {-1, -1, -1}, .bounds_max = {1, 1, 1}};
+    return can_wait && *planner.problem_file;
 }
 
 void kn_poll_scene(kn_scene *scene)
@@ -144,12 +178,14 @@ void kn_poll_scene(kn_scene *scene)
         return;
     }
     kn_scene_release(scene, &planner.next, &scene->version);
-    if (planned) return;
     const kn_place place =
         *planner.problem_file
             ? (kn_place){planner.problem_file, planner.problem_line, planner.problem_column}
             : (kn_place){scene->desc.path, 1, 1};
-    kn_reject_reload(scene->kn, scene->program, place, planner.problem);
+    if (!planned) kn_reject_reload(scene->kn, scene->program, place, planner.problem);
+    if (!planner.evicted) return;
+    kn_scene_release(scene, &scene->version, &(scene_version){0});
+    start_version(scene, true);
 }
 
 /* ---- Loading -------------------------------------------------------------------------------- */
@@ -217,37 +253,11 @@ static bool load_program(kn_scene *scene, const kn_scene_desc *desc)
     return scene->program.id != 0;
 }
 
-static bool check_built(scene_planner *planner)
-{
-    kn_program_info program = {0};
-    kn_get_program_info(planner->kn, planner->program, &program);
-    if (program.version > 0) return true;
-    for (size_t i = 0; i < program.diagnostic_count; i++) {
-        kn_diagnostic diagnostic = {0};
-        kn_get_diagnostic(planner->kn, planner->program, i, &diagnostic);
-        if (diagnostic.level == KN_LOG_ERROR)
-            return kn_plan_fail(planner, diagnostic.place, "%s", diagnostic.text);
-    }
-    return kn_plan_failed_call(planner, NOWHERE);
-}
-
-/* Returns false if the scene neither runs nor can wait for an edit. */
 static bool open_scene(kn_scene *scene, const kn_scene_desc *desc)
 {
     if (!keep_desc(scene, desc) || !load_program(scene, desc))
         return kn_set_error(&scene->error, "%s", kn_last_error(scene->kn));
-    scene_planner planner = {.scene = scene, .kn = scene->kn, .program = scene->program};
-    if (check_built(&planner) && plan(&planner)) {
-        install(scene, &planner);
-        return true;
-    }
-    kn_scene_release(scene, &planner.next, &scene->version);
-    if (!*planner.problem_file) return kn_set_error(&scene->error, "%s", planner.problem);
-    kn_set_error(&scene->error, "%s:%u:%u: error: %s", planner.problem_file, planner.problem_line,
-                 planner.problem_column, planner.problem);
-    scene->info =
-        (kn_scene_info){scene->error.text, .bounds_min = {-1, -1, -1}, .bounds_max = {1, 1, 1}};
-    return desc->wait_if_broken;
+    return start_version(scene, desc->wait_if_broken);
 }
 
 kn_scene *kn_load_scene_sized(kn_engine *engine, kn_context *kn, const kn_scene_desc *given,

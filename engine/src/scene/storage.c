@@ -17,13 +17,12 @@ static bool create_store(scene_planner *planner, scene_slot *slot, slot_form for
 {
     static const char *const prefixes[FORM_COUNT] = {"", "rest_", "previous_", "previous_", ""};
     const scene_subject *subject = &planner->next.subject;
-    const kn_place place = slot->has_size ? slot->place : planner->subject_place;
+    const kn_place place = kn_plan_size_place(planner, slot);
     const bool drawn = slot->role != ROLE_STATE && slot->role != ROLE_TANGENT;
     scene_store *store = &slot->forms[form];
     char label[NAME_SIZE + 16];
     snprintf(label, sizeof label, "%s%s", prefixes[form], slot->name);
 
-    store->fresh = true;
     if (slot->is_image || form == FORM_SHOWN) {
         store->image = kn_create_image(
             planner->kn,
@@ -35,11 +34,6 @@ static bool create_store(scene_planner *planner, scene_slot *slot, slot_form for
                              .label = label});
         return store->image.id || kn_plan_failed_call(planner, place);
     }
-    if (slot->elements > SIZE_MAX / slot->stride)
-        return kn_plan_fail(
-            planner, place,
-            "'%s' is too large for any device: %zu elements of %zu bytes; use fewer", label,
-            slot->elements, slot->stride);
     store->buffer =
         kn_create_buffer(planner->kn, &(kn_buffer_desc){.size = slot->elements * slot->stride,
                                                         .element_size = slot->stride,
@@ -64,21 +58,72 @@ static const scene_slot *find_survivor(scene_planner *planner, scene_slot *slot)
     return NULL;
 }
 
-static bool plan_slot(scene_planner *planner, scene_slot *slot)
+static void borrow_stores(scene_planner *planner, scene_slot *slot)
 {
     const scene_slot *old = find_survivor(planner, slot);
     for (slot_form form = FORM_NOW; form < FORM_COUNT; form++) {
         if (!slot->forms[form].used) continue;
         if (old && old->forms[form].used)
             slot->forms[form] = old->forms[form];
-        else if (!create_store(planner, slot, form))
-            return false;
+        else
+            slot->forms[form].fresh = true;
     }
 
     /* What @once kernels once made of it is gone, and only running them again brings it back. */
     const bool from_once = slot->written_once || (slot->role == ROLE_NORMAL &&
                                                   planner->next.slots[ROLE_POSITION].written_once);
     planner->restarts |= old && from_once && slot->forms[FORM_REST].fresh;
+}
+
+static bool exists(const scene_store *store)
+{
+    return store->buffer.id || store->image.id;
+}
+
+/* Whether `kept`, which may be NULL, has not borrowed this store. */
+static bool is_dropped(const scene_slot *slot, const scene_slot *kept, slot_form form)
+{
+    const scene_store *store = &slot->forms[form];
+    return exists(store) && (!kept || kept->forms[form].buffer.id != store->buffer.id ||
+                             kept->forms[form].image.id != store->image.id);
+}
+
+static void release_stores(kn_context *kn, scene_version *version, const scene_version *kept)
+{
+    for (size_t i = 0; i < version->slot_count; i++) {
+        scene_slot *slot = &version->slots[i];
+        const scene_slot *heir = kn_scene_find_slot(kept, slot->name);
+        for (slot_form form = FORM_NOW; form < FORM_COUNT; form++) {
+            if (!is_dropped(slot, heir, form)) continue;
+            kn_destroy_buffer(kn, slot->forms[form].buffer);
+            kn_destroy_image(kn, slot->forms[form].image);
+            slot->forms[form] = (scene_store){0};
+        }
+    }
+}
+
+/* A driver may end the process when its memory runs out, so that is never put to the test. */
+static void make_room(scene_planner *planner, double spare)
+{
+    scene_version *running = &planner->scene->version;
+    for (size_t i = 0; i < running->slot_count; i++) {
+        const scene_slot *slot = &running->slots[i];
+        const scene_slot *heir = kn_scene_find_slot(&planner->next, slot->name);
+        for (slot_form form = FORM_NOW; form < FORM_COUNT; form++)
+            if (is_dropped(slot, heir, form)) spare -= kn_scene_store_size(running, slot, form);
+    }
+    if (spare >= 0) return;
+    planner->evicted = true;
+    release_stores(planner->kn, running, &planner->next);
+    kn_finish(planner->kn); /* queued work holds on to them */
+}
+
+static bool create_stores(scene_planner *planner, scene_slot *slot)
+{
+    for (slot_form form = FORM_NOW; form < FORM_COUNT; form++)
+        if (slot->forms[form].used && !exists(&slot->forms[form]) &&
+            !create_store(planner, slot, form))
+            return false;
     return true;
 }
 
@@ -92,8 +137,12 @@ bool kn_plan_storage(scene_planner *planner)
 {
     scene_version *version = &planner->next;
     for (size_t i = 0; i < version->slot_count; i++)
-        if (version->slots[i].forms[FORM_NOW].used && !plan_slot(planner, &version->slots[i]))
-            return false;
+        if (version->slots[i].forms[FORM_NOW].used) borrow_stores(planner, &version->slots[i]);
+    double spare = 0;
+    if (!kn_plan_check_memory(planner, &spare)) return false;
+    make_room(planner, spare);
+    for (size_t i = 0; i < version->slot_count; i++)
+        if (!create_stores(planner, &version->slots[i])) return false;
     if (version->subject.kind == SUBJECT_POINTS)
         return load_helper(planner, &planner->scene->seed_points, "seed_points");
     if (version->slots[ROLE_IMAGE].forms[FORM_SHOWN].used)
@@ -171,17 +220,6 @@ void kn_scene_fill_store(kn_scene *scene, const scene_slot *slot, const scene_st
 
 /* ---- Releasing ------------------------------------------------------------------------------ */
 
-static void release_slot(kn_context *kn, const scene_slot *slot, const scene_slot *kept)
-{
-    for (slot_form form = FORM_NOW; form < FORM_COUNT; form++) {
-        const scene_store *store = &slot->forms[form];
-        if (store->buffer.id && (!kept || kept->forms[form].buffer.id != store->buffer.id))
-            kn_destroy_buffer(kn, store->buffer);
-        if (store->image.id && (!kept || kept->forms[form].image.id != store->image.id))
-            kn_destroy_image(kn, store->image);
-    }
-}
-
 void kn_scene_release(kn_scene *scene, scene_version *version, const scene_version *kept)
 {
     kn_context *kn = scene->kn;
@@ -189,8 +227,7 @@ void kn_scene_release(kn_scene *scene, scene_version *version, const scene_versi
         if (version->stages[i].kernel.id) kn_destroy_kernel(kn, version->stages[i].kernel);
         kn_free(kn, version->stages[i].wires);
     }
-    for (size_t i = 0; i < version->slot_count; i++)
-        release_slot(kn, &version->slots[i], kn_scene_find_slot(kept, version->slots[i].name));
+    release_stores(kn, version, kept);
     if (version->subject.topology.id != kept->subject.topology.id)
         kn_destroy_topology(kn, version->subject.topology);
     if (version->subject.model != kept->subject.model) {

@@ -1,5 +1,6 @@
 /* One build of a scene file, wired to its buffers. A reload makes a whole new version beside the
- * running one, borrowing what can be kept, so a refused edit has changed nothing. */
+ * running one, borrowing what can be kept, so a refused edit has changed nothing. Only if the two
+ * do not fit in the device together does the running one give up its stores first. */
 #ifndef KNEAD_SCENE_VERSION_H
 #define KNEAD_SCENE_VERSION_H
 
@@ -153,6 +154,7 @@ typedef struct scene_planner {
     kn_program program;
     scene_version next;
     bool restarts; /* the running version's state cannot be kept */
+    bool evicted;  /* some of the running version's stores were destroyed to make room */
 
     kn_note *notes;
     size_t note_count;
@@ -194,6 +196,12 @@ bool kn_plan_topology(scene_planner *planner);
 bool kn_plan_stages(scene_planner *planner);
 bool kn_plan_wires(scene_planner *planner);
 scene_slot *kn_scene_find_slot(const scene_version *version, const char *name);
+
+/* limits.c: sizes are bytes, in doubles so that no product wraps */
+bool kn_plan_check_commands(scene_planner *planner);
+bool kn_plan_check_memory(scene_planner *planner, double *spare);
+double kn_scene_store_size(const scene_version *version, const scene_slot *slot, slot_form form);
+kn_place kn_plan_size_place(const scene_planner *planner, const scene_slot *slot);
 
 /* storage.c */
 bool kn_plan_storage(scene_planner *planner);
