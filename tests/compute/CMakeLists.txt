@@ -18,7 +18,8 @@ foreach(name transfers wrapping fetching frames native textures gl_state order e
   add_fixture_test(share.${name} share_${name} EACH_SHARE)
 endforeach()
 
-foreach(name buffers tickets images arguments launches timings programs includes notes text
+foreach(name buffers tickets images arguments launches timings programs includes guards notes
+             macro_kernels text
              handles layer_api fallbacks cache save_params tune limits program_failures
              device_lost)
   add_fixture_test(compute.${name} ${name})

@@ -8,11 +8,11 @@
 #define TWO_TO_32 ((size_t)1 << 32)
 #define MIB ((size_t)1 << 20)
 
-/* A chain of this many files, whose last holds the kernel. */
+/* A file and a chain of this many includes, whose last holds the kernel. */
 static kn_program load_chain(int depth)
 {
     const char *folder = test_folder(), *path = NULL;
-    for (int level = depth; level >= 1; level--) {
+    for (int level = depth; level >= 0; level--) {
         char name[32], text[32];
         snprintf(name, sizeof name, "%d.cl", level);
         snprintf(text, sizeof text, "#include \"%d.cl\"\n", level + 1);

@@ -8,17 +8,14 @@ static void invent_entries(kn_build *build)
     static const char *const types[] = {"float",  "float3", "int",     "uchar2", "ulong",
                                         "double", "half",   "short16", "thing"};
     const kn_outline *outline = &build->outline;
-    for (size_t i = 0; i < outline->symbols.count && build->entries.count < 8; i++) {
-        const kn_symbol *symbol = &outline->symbols.items[i];
-        if (!symbol->is_kernel) continue;
-        const kn_token name = outline->pieces.items[symbol->name].token;
+    for (size_t i = 0; i < outline->definitions.count && build->entries.count < 8; i++) {
+        const kn_definition *kernel = &outline->definitions.items[i];
+        const kn_token name = kernel->name;
         kn_entry *entry = KN_PUSH(&build->arena, build->entries);
         entry->name = kn_arena_copy(&build->arena, name.text, name.size);
         entry->parameters = kn_arena_take(&build->arena, 16, sizeof *entry->parameters);
-        size_t cursor = 0, piece;
-        while (entry->parameter_count < 16 &&
-               (piece = kn_next_parameter(outline, symbol, &cursor))) {
-            const kn_token token = outline->pieces.items[piece].token;
+        for (size_t j = 0; j < kernel->uses.count && entry->parameter_count < 16; j++) {
+            const kn_token token = kernel->uses.items[j].name;
             entry->parameters[entry->parameter_count++] = (kn_parameter){
                 .name = kn_arena_copy(&build->arena, token.text, token.size),
                 .kind = token.size > 2 ? KN_ARG_BUFFER : KN_ARG_VALUE,
@@ -67,7 +64,9 @@ static void annotate(kn_build *build, const kn_recipe *recipe)
     if (kn_read_tunables(&job) != KN_OK) return;
     REQUIRE(count_lines(kn_render(build, &build->arena, false)) == build->source.lines.count);
     REQUIRE(kn_render(build, &build->arena, true));
+    kn_find_definitions(&build->source, &build->outline, NULL);
     invent_entries(build);
+    kn_place_entries(build);
     if (kn_annotate(&job) != KN_OK) {
         REQUIRE(build->diagnostics.count);
         return;
@@ -86,8 +85,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     kn_build *build = fuzz_build();
     const kn_recipe recipe = fuzz_recipe(kn_arena_copy(&build->arena, data, size));
-    if (!kn_expand(&(kn_desc){.read_file = fuzz_no_files}, &recipe, &build->source,
-                   &(kn_problem){0}))
+    if (!kn_expand(&(kn_desc){.read_file = fuzz_no_files}, &recipe, &(kn_repeats){0},
+                   &build->source, &(kn_problem){0}))
         annotate(build, &recipe);
     kn_free_build(build->arena.heap, build);
     return 0;

@@ -66,8 +66,8 @@ static void read_as_tuning(kn_arena *arena, const char *data, size_t size)
 static void read_as_entry(kn_build *build, const char *data, size_t size)
 {
     const kn_recipe recipe = fuzz_recipe("#include \"missing\"\nkernel void k(void) {}\n");
-    REQUIRE(!kn_expand(&(kn_desc){.read_file = fuzz_no_files}, &recipe, &build->source,
-                       &(kn_problem){0}));
+    REQUIRE(!kn_expand(&(kn_desc){.read_file = fuzz_no_files}, &recipe, &(kn_repeats){0},
+                       &build->source, &(kn_problem){0}));
     const char *rest = data;
     if (kn_read_signatures(build, &rest, data + size)) REQUIRE(rest <= data + size);
     kn_read_log(build, kn_arena_copy(&build->arena, data, size), true);

@@ -46,8 +46,8 @@ static kn_hash expand(archive files)
     const kn_recipe recipe = fuzz_recipe(NULL);
     kn_problem problem = {0};
     kn_hash hash = {0};
-    if (kn_expand(&(kn_desc){.user = &files, .read_file = serve}, &recipe, &build->source,
-                  &problem) == KN_OK) {
+    if (kn_expand(&(kn_desc){.user = &files, .read_file = serve}, &recipe, &(kn_repeats){0},
+                  &build->source, &problem) == KN_OK) {
         for (size_t i = 0; i < source->lines.count; i += 1 + source->lines.count / 256)
             check_line(source, i);
         hash = kn_hash_bytes(source->text.bytes, source->text.size);

@@ -250,6 +250,18 @@ static void a_frame_is_one_hand_over(void **state)
     assert_near(fetched[1], fetched[0], 0);
 }
 
+static void kernels_from_macros_run_in_order_with_their_comments(void **state)
+{
+    (void)state;
+    const char *digits =
+        test_write(test_path("digits.cl"),
+                   "#define DIGIT(name, n) kernel void put_##name(global float4 *position) "
+                   "{ position->y = position->w = 10 * position->w + n; }\n"
+                   "#define TWO(first, second) DIGIT(first, 2) DIGIT(second, 3)\n"
+                   "// @points 1\n// @once\nTWO(z, y)\n// @repeat 2\nDIGIT(a, 4)\n");
+    assert_near(export_scene(digits, "--frames", "1").vertices[0].position[1], 12344, 0);
+}
+
 int main(void)
 {
     require_share();
@@ -266,6 +278,7 @@ int main(void)
         cmocka_unit_test(every_drawn_buffer_can_be_written),
         cmocka_unit_test(points_start_white_and_fill_the_unit_ball_the_same_each_time),
         cmocka_unit_test(bind_and_set_wire_a_foreign_kernel),
+        cmocka_unit_test(kernels_from_macros_run_in_order_with_their_comments),
         cmocka_unit_test(a_frame_is_one_hand_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,5 @@
-/* Joining what the driver and the text each know: places, order, @param, @size and @tune. */
+/* Joining what the driver and the text each know: notes, @param, @size and @tune. */
 #include "program/build.h"
-
-#include <stdlib.h>
 
 static char *string_of(kn_build *build, kn_token token)
 {
@@ -75,56 +73,17 @@ static kn_status read_tunable(const kn_job *job, const kn_remark *remark)
 kn_status kn_read_tunables(const kn_job *job)
 {
     const kn_outline *outline = &job->build->outline;
-    for (size_t i = 0; i < outline->remarks.count; i++)
-        if (kn_token_is(outline->remarks.items[i].tag, "tune"))
-            KN_TRY(read_tunable(job, &outline->remarks.items[i]));
+    for (size_t i = 0; i < outline->remarks.count; i++) {
+        const kn_remark *remark = &outline->remarks.items[i];
+        if (kn_token_is(remark->tag, "tune") && (remark->define || !remark->follows_prose))
+            KN_TRY(read_tunable(job, remark));
+    }
     return KN_OK;
-}
-
-static void place_parameters(const kn_build *build, kn_entry *entry, const kn_symbol *symbol)
-{
-    for (size_t i = 0; i < entry->parameter_count; i++) {
-        kn_parameter *parameter = &entry->parameters[i];
-        parameter->place = entry->place;
-        size_t cursor = 0;
-        for (size_t name; symbol && (name = kn_next_parameter(&build->outline, symbol, &cursor));) {
-            const kn_token token = build->outline.pieces.items[name].token;
-            if (kn_token_is(token, parameter->name))
-                parameter->place = kn_place_of(&build->source, token.text);
-        }
-    }
-}
-
-/* A kernel that a macro makes stands where its name last appears. */
-static void place_entry(const kn_build *build, kn_entry *entry)
-{
-    const kn_outline *outline = &build->outline;
-    const kn_symbol *found = NULL;
-    for (size_t i = 0; i < outline->symbols.count && !found; i++) {
-        const kn_symbol *symbol = &outline->symbols.items[i];
-        const kn_piece *name = &outline->pieces.items[symbol->name];
-        if (symbol->is_kernel && kn_is_live(build, name->branch) &&
-            kn_token_is(name->token, entry->name))
-            found = symbol;
-    }
-    size_t piece = found ? found->name : outline->pieces.count - 1;
-    while (piece && !kn_token_is(outline->pieces.items[piece].token, entry->name)) piece--;
-    entry->position = outline->pieces.items[piece ? piece : outline->pieces.count - 1].token.text;
-    entry->place = piece ? kn_place_of(&build->source, entry->position) : kn_main_place(build);
-    place_parameters(build, entry, found);
-}
-
-static int in_file_order(const void *left, const void *right)
-{
-    const kn_entry *a = left, *b = right;
-    return a->position != b->position ? (a->position < b->position ? -1 : 1)
-                                      : strcmp(a->name, b->name);
 }
 
 static void describe_entry(const kn_job *job, kn_entry *entry)
 {
     kn_arena scratch = {.heap = job->build->arena.heap};
-    place_entry(job->build, entry);
     entry->features = kn_features_of(&scratch, &job->build->outline, entry->name);
     kn_arena_free(&scratch);
     for (size_t i = 0; i < entry->parameter_count; i++)
@@ -171,16 +130,15 @@ static void read_size(kn_build *build, kn_parameter *parameter, const kn_note *n
     parameter->size_expression = note->text;
 }
 
-static void read_remark(kn_build *build, const kn_remark *remark)
+static void add_note(kn_build *build, const kn_remark *remark, const kn_entry *entry, kn_token arg)
 {
     kn_note note = {string_of(build, remark->tag), string_of(build, remark->text),
-                    string_of(build, remark->kernel), string_of(build, remark->arg),
+                    entry ? entry->name : "", string_of(build, arg),
                     kn_place_of(&build->source, remark->tag.text - 1)};
     if (build->arena.failed) return;
     const bool is_param = strcmp(note.tag, "param") == 0, is_size = strcmp(note.tag, "size") == 0;
     if (is_param && !kn_starts_value(note.text)) return; /* Doxygen's */
 
-    const kn_entry *entry = kn_find_entry(build, note.kernel);
     kn_parameter *parameter = entry ? kn_find_parameter(entry, note.arg) : NULL;
     if (parameter && is_param)
         read_param(build, parameter, &note, kn_place_of(&build->source, remark->text.text));
@@ -193,12 +151,33 @@ static void read_remark(kn_build *build, const kn_remark *remark)
     if (added) *added = note;
 }
 
+/* A remark in a macro, or beside its call, gives a note for each kernel that the macro makes. */
+static void read_remark(kn_build *build, const kn_remark *remark)
+{
+    const kn_outline *outline = &build->outline;
+    const size_t argument = kn_argument_before(outline, remark);
+    const bool tunes = kn_token_is(remark->tag, "tune");
+    bool owned = false;
+    for (size_t i = 0; i < build->entries.count && !tunes; i++) {
+        const kn_entry *entry = &build->entries.items[i];
+        kn_token arg;
+        if (!entry->definition ||
+            !kn_belongs_to(outline, remark, argument, entry->definition, &arg))
+            continue;
+        add_note(build, remark, entry, arg);
+        owned = true;
+    }
+    /* One within a macro's text waits for a call, which a program need not make. */
+    const bool within_macro =
+        remark->define && !tunes && remark->next < kn_directive_end(outline, remark->comment);
+    if (!owned && !within_macro && (remark->define || !remark->follows_prose))
+        add_note(build, remark, NULL, (kn_token){0});
+}
+
 kn_status kn_annotate(const kn_job *job)
 {
     kn_build *build = job->build;
     for (size_t i = 0; i < build->entries.count; i++) describe_entry(job, &build->entries.items[i]);
-    if (build->entries.count)
-        qsort(build->entries.items, build->entries.count, sizeof(kn_entry), in_file_order);
     for (size_t i = 0; i < build->outline.remarks.count; i++)
         if (kn_is_live(build, build->outline.remarks.items[i].branch))
             read_remark(build, &build->outline.remarks.items[i]);

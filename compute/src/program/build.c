@@ -125,7 +125,7 @@ const char *kn_render(const kn_build *build, kn_arena *arena, bool mark_branches
 static kn_status run_steps(const kn_job *job, kn_problem *problem)
 {
     kn_build *build = job->build;
-    KN_TRY(kn_expand(&job->kn->desc, job->recipe, &build->source, problem));
+    KN_TRY(kn_expand(&job->kn->desc, job->recipe, job->repeats, &build->source, problem));
     kn_make_outline(&build->source, &build->outline);
     if (build->arena.failed) return kn_blame_memory(problem);
 
@@ -137,17 +137,17 @@ static kn_status run_steps(const kn_job *job, kn_problem *problem)
     KN_TRY(kn_read_tunables(job));
     KN_TRY(kn_compile(job, problem));
     KN_TRY(kn_probe(job, problem));
+    kn_place_entries(build);
     return kn_annotate(job);
 }
 
-kn_build *kn_make_build(const kn_context *kn, const kn_recipe *recipe, const kn_tuning *tuning,
-                        cl_context compiler)
+static kn_build *try_build(const kn_context *kn, const kn_recipe *recipe, const kn_tuning *tuning,
+                           cl_context compiler, const kn_repeats *repeats)
 {
     kn_build *build = kn_heap_zeroed(&kn->heap, 1, sizeof *build);
     if (!build) return NULL;
     build->arena.heap = &kn->heap;
     build->source.text.arena = &build->arena;
-    build->start = kn_now();
 
     const kn_job job = {
         kn,
@@ -155,7 +155,8 @@ kn_build *kn_make_build(const kn_context *kn, const kn_recipe *recipe, const kn_
         tuning,
         compiler,
         build,
-        recipe->fast_math ? "-cl-kernel-arg-info -cl-fast-relaxed-math" : "-cl-kernel-arg-info"};
+        recipe->fast_math ? "-cl-kernel-arg-info -cl-fast-relaxed-math" : "-cl-kernel-arg-info",
+        repeats};
     kn_problem problem = {0};
     if (run_steps(&job, &problem) != KN_OK && build->status == KN_OK)
         kn_refuse_build(build, problem.status, kn_main_place(build), "%s", problem.text);
@@ -163,6 +164,26 @@ kn_build *kn_make_build(const kn_context *kn, const kn_recipe *recipe, const kn_
     if (!build->arena.failed) return build;
     kn_free_build(&kn->heap, build);
     return NULL;
+}
+
+kn_build *kn_make_build(const kn_context *kn, const kn_recipe *recipe, const kn_tuning *tuning,
+                        cl_context compiler)
+{
+    /* Each attempt gets at least one include deeper. */
+    enum { MOST_ATTEMPTS = 2 * KN_DEEPEST_INCLUDE };
+    const uint64_t start = kn_now();
+    kn_arena arena = {.heap = &kn->heap};
+    kn_repeats repeats = {0};
+    kn_build *build = try_build(kn, recipe, tuning, compiler, &repeats);
+    for (int attempt = 1;
+         build && attempt < MOST_ATTEMPTS && kn_learn_repeats(&build->source, &arena, &repeats);
+         attempt++) {
+        kn_free_build(&kn->heap, build);
+        build = try_build(kn, recipe, tuning, compiler, &repeats);
+    }
+    kn_arena_free(&arena);
+    if (build) build->start = start;
+    return build;
 }
 
 void kn_free_build(const kn_heap *heap, kn_build *build)

@@ -28,7 +28,8 @@ typedef struct kn_parameter {
 typedef struct kn_entry {
     const char *name, *driver_name;
     kn_place place;
-    const char *position; /* in the expanded text, for ordering */
+    size_t site;                     /* the outline's piece that orders it */
+    const kn_definition *definition; /* or NULL */
     cl_kernel kernel;
     kn_parameter *parameters;
     size_t parameter_count;
@@ -85,6 +86,7 @@ typedef struct kn_job {
     cl_context compiler; /* kn->cl, or the builder's own */
     kn_build *build;
     const char *options;
+    const kn_repeats *repeats;
 } kn_job;
 
 /* NULL only for lack of memory; otherwise `status` and `diagnostics` tell how it went. */
@@ -107,6 +109,7 @@ void kn_add_diagnostic(kn_build *build, kn_log_level level, kn_place place, cons
 kn_status kn_read_tunables(const kn_job *job);
 kn_status kn_compile(const kn_job *job, kn_problem *problem);
 kn_status kn_probe(const kn_job *job, kn_problem *problem);
+void kn_place_entries(kn_build *build);
 kn_status kn_annotate(const kn_job *job);
 
 /* For those steps. The compiler's text has the tuned values, and blanks for comments; with
@@ -115,6 +118,9 @@ const char *kn_render(const kn_build *build, kn_arena *arena, bool mark_branches
 kn_status kn_build_source(const kn_job *job, const char *text, cl_program *program,
                           const char **log, kn_problem *problem);
 void kn_read_log(kn_build *build, const char *log, bool failed);
+
+/* The kernel's definition, which is conditional only if it has no other; or NULL. */
+const kn_definition *kn_find_definition(const kn_outline *outline, const kn_entry *entry);
 
 /* Signatures as bytes, since a driver need not know them for a binary. */
 kn_status kn_write_signatures(const kn_job *job, cl_program program, kn_text *bytes,

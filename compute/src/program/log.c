@@ -46,9 +46,18 @@ static bool is_known(const kn_build *build, kn_place place, const char *text)
     return false;
 }
 
-static void read_line(kn_build *build, const char *text)
+static kn_fault *fault_in(const kn_source *source, const char *text)
+{
+    const char *mark = strstr(text, KN_FAULT_MARK);
+    const size_t index = mark ? strtoul(mark + strlen(KN_FAULT_MARK), NULL, 10) : SIZE_MAX;
+    return index < source->faults.count ? &source->faults.items[index] : NULL;
+}
+
+static void read_line(kn_build *build, const char *text, bool failed)
 {
     const kn_source *source = &build->source;
+    kn_fault *fault = failed ? fault_in(source, text) : NULL;
+    if (fault) fault->reached = true;
     kn_log_level level = KN_LOG_ERROR;
     bool has_level = take_level(&text, &level);
     const char *name_end;
@@ -67,10 +76,8 @@ static void read_line(kn_build *build, const char *text)
     kn_place place = in_drivers_header || !line
                          ? kn_main_place(build)
                          : kn_place_on_line(source, line - 1, (uint32_t)column);
-    const char *mark = strstr(message, KN_FAULT_MARK);
-    const size_t fault = mark ? strtoul(mark + strlen(KN_FAULT_MARK), NULL, 10) : SIZE_MAX;
-    if (fault < source->faults.count) {
-        message = source->faults.items[fault];
+    if (fault) {
+        message = fault->message;
         place.column = 1;
     }
     if (!is_known(build, place, message)) kn_add_diagnostic(build, level, place, message);
@@ -86,15 +93,14 @@ static bool has_error(const kn_build *build)
 /* Asked for the arguments' names, NVIDIA writes PTX for such a kernel that it cannot read. */
 static void blame_kernel_without_arguments(kn_build *build)
 {
-    const kn_outline *outline = &build->outline;
-    for (size_t i = 0; i < outline->symbols.count; i++) {
-        const kn_symbol *symbol = &outline->symbols.items[i];
-        if (!symbol->is_kernel) continue;
-        const size_t first = kn_next_parameter(outline, symbol, &(size_t){0});
-        if (first && !kn_token_is(outline->pieces.items[first].token, "void")) continue;
+    kn_outline *outline = &build->outline;
+    kn_find_definitions(&build->source, outline, NULL);
+    for (size_t i = 0; i < outline->definitions.count; i++) {
+        const kn_definition *kernel = &outline->definitions.items[i];
+        if (kernel->uses.count && !kn_token_is(kernel->uses.items[0].name, "void")) continue;
         kn_add_diagnostic(
             build, KN_LOG_ERROR,
-            kn_place_of(&build->source, outline->pieces.items[symbol->name].token.text),
+            kn_place_of(&build->source, outline->pieces.items[kernel->place].token.text),
             "this driver cannot describe a kernel with no arguments; give it one");
     }
 }
@@ -108,7 +114,7 @@ void kn_read_log(kn_build *build, const char *log, bool failed)
         const size_t size = strcspn(log, "\r\n"), known = build->diagnostics.count;
         const char *line = kn_arena_copy(&build->arena, log, size);
         if (!line) return;
-        read_line(build, line);
+        read_line(build, line, failed);
         if (size && known == build->diagnostics.count && !strstr(line, "arning"))
             kn_text_format(&unplaced, "%s%s", unplaced.size ? "; " : "", line);
         log += size + (log[size] != '\0');

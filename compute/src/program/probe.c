@@ -79,14 +79,13 @@ static void visit_branch(inquiry *q, uint32_t branch)
     q->build->live_branches[branch] = next_answer(q);
 }
 
-static bool is_defined_twice(const kn_outline *outline, const kn_symbol *kernel)
+/* Whether only the compiler can tell where some kernel is defined. */
+static bool has_conditional_kernel(const kn_build *build)
 {
-    const kn_piece *pieces = outline->pieces.items;
-    for (const kn_symbol *other = outline->symbols.items;
-         other < outline->symbols.items + outline->symbols.count; other++)
-        if (other != kernel && other->is_kernel &&
-            kn_same_token(pieces[other->name].token, pieces[kernel->name].token))
-            return true;
+    for (size_t i = 0; i < build->entries.count; i++) {
+        const kn_definition *found = kn_find_definition(&build->outline, &build->entries.items[i]);
+        if (!found || found->conditional) return true;
+    }
     return false;
 }
 
@@ -100,13 +99,12 @@ static void visit_questions(inquiry *q)
             visit_type(q, &build->entries.items[i].parameters[j]);
     for (size_t i = 0; i < build->constants.count; i++)
         visit_constant(q, &build->constants.items[i]);
-    for (size_t i = 0; i < outline->remarks.count; i++)
-        visit_branch(q, outline->remarks.items[i].branch);
-    for (size_t i = 0; i < outline->symbols.count; i++) {
-        const kn_symbol *symbol = &outline->symbols.items[i];
-        if (symbol->is_kernel && is_defined_twice(outline, symbol))
-            visit_branch(q, outline->pieces.items[symbol->name].branch);
-    }
+    if (has_conditional_kernel(build))
+        for (uint32_t branch = 1; branch <= outline->branch_starts.count; branch++)
+            visit_branch(q, branch);
+    else
+        for (size_t i = 0; i < outline->remarks.count; i++)
+            visit_branch(q, outline->remarks.items[i].branch);
 }
 
 static bool note_constant(void *data, const char *name, size_t size, int64_t *value)
@@ -126,7 +124,7 @@ static void find_constants(kn_build *build)
 {
     for (size_t i = 0; i < build->outline.remarks.count; i++) {
         const kn_remark *remark = &build->outline.remarks.items[i];
-        if (!remark->arg.size || !kn_token_is(remark->tag, "size")) continue;
+        if (!remark->trails || !kn_token_is(remark->tag, "size")) continue;
         const char *text = kn_arena_copy(&build->arena, remark->text.text, remark->text.size);
         int64_t value;
         if (text)
@@ -221,11 +219,14 @@ kn_status kn_probe(const kn_job *job, kn_problem *problem)
     const size_t branches = build->outline.branch_starts.count + 1;
     build->live_branches = kn_arena_take(&build->arena, branches, sizeof *build->live_branches);
     find_constants(build);
+    kn_find_definitions(&build->source, &build->outline, NULL);
     if (build->arena.failed) return kn_blame_memory(problem);
     for (size_t i = 0; i < branches; i++) build->live_branches[i] = true; /* unless asked about */
 
     kn_arena scratch = {.heap = &job->kn->heap};
     const kn_status status = inquire(job, &scratch, false, problem);
     kn_arena_free(&scratch);
+    if (status == KN_OK && has_conditional_kernel(build))
+        kn_find_definitions(&build->source, &build->outline, build->live_branches);
     return status;
 }

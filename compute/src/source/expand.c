@@ -1,4 +1,4 @@
-#include "source/lexer.h"
+#include "source/guards.h"
 #include "source/source.h"
 
 #include <errno.h>
@@ -6,21 +6,30 @@
 /* What the expansion has learnt of a file. */
 typedef struct file_state {
     const char *text; /* without a BOM, and with \n line ends */
-    kn_token guard;   /* the macro of an include guard around all of it */
-    uint32_t guard_line;
-    bool once;    /* #pragma once */
-    bool settled; /* it is guarded and was surely included, so including it again does nothing */
-    int open;     /* how often it is on the include stack */
+    kn_guard guard;
+    const char *macro; /* which is defined once the compiler has read it; NULL if it has no guard */
+    size_t settled; /* 0, or 1 + the level of an open #if branch that has included and guards it */
+    int open;       /* how often it is on the include stack */
+    bool seen;
 } file_state;
+
+/* One copy of a file in the expanded text. */
+typedef struct inclusion {
+    size_t file;
+    uint64_t way; /* a hash of the lines of the includes that lead to it */
+    bool is_repeat;
+} inclusion;
 
 typedef struct expansion {
     const kn_desc *hooks;
     const kn_recipe *recipe;
+    const kn_repeats *repeats;
     kn_source *source;
     kn_arena *arena;
     kn_problem *problem;
     KN_ARRAY(file_state) states; /* as source->files */
     size_t depth, includes, bytes;
+    size_t level; /* how many #ifs are open, but for guards */
 } expansion;
 
 static size_t bom_size(const kn_file *file)
@@ -84,51 +93,15 @@ static void emit_line(expansion *x, size_t file, uint32_t number, const char *li
     if (line) emit(x, file, number, line, line + strlen(line));
 }
 
-static void emit_fault(expansion *x, size_t file, uint32_t number, const char *message)
+static void emit_fault(expansion *x, size_t file, uint32_t number, const char *message,
+                       uint64_t left_out)
 {
-    const char **fault = KN_PUSH(x->arena, x->source->faults);
+    kn_fault *fault = KN_PUSH(x->arena, x->source->faults);
     if (!fault) return;
-    *fault = message ? message : "";
+    *fault = (kn_fault){message ? message : "", left_out, false};
     emit_line(
         x, file, number,
         kn_arena_format(x->arena, "#error " KN_FAULT_MARK "%zu", x->source->faults.count - 1));
-}
-
-static kn_token next_code(kn_lexer *lexer)
-{
-    kn_token token;
-    do token = kn_next_token(lexer);
-    while (token.kind == KN_TOKEN_COMMENT || token.kind == KN_TOKEN_NEWLINE);
-    return token;
-}
-
-static bool opens_condition(kn_token name)
-{
-    return kn_token_is(name, "if") || kn_token_is(name, "ifdef") || kn_token_is(name, "ifndef");
-}
-
-/* Finds `#pragma once`, or `#ifndef X`, `#define X` and their #endif around everything. */
-static void find_guard(file_state *state)
-{
-    kn_lexer lexer = {.at = state->text};
-    kn_token head[6];
-    for (size_t i = 0; i < KN_COUNT(head); i++) head[i] = next_code(&lexer);
-    bool guarded = head[0].kind == KN_TOKEN_DIRECTIVE && kn_token_is(head[1], "ifndef") &&
-                   head[3].kind == KN_TOKEN_DIRECTIVE && kn_token_is(head[4], "define") &&
-                   kn_same_token(head[2], head[5]);
-
-    lexer = (kn_lexer){.at = state->text};
-    int depth = 0;
-    for (kn_token token; (token = next_code(&lexer)).kind;) {
-        if (depth == 0 && token.text != head[0].text) guarded = false;
-        if (token.kind != KN_TOKEN_DIRECTIVE) continue;
-        const kn_token name = kn_next_on_line(&lexer);
-        if (depth == 1 && (kn_token_is(name, "else") || kn_token_is(name, "elif"))) guarded = false;
-        depth += opens_condition(name) - kn_token_is(name, "endif");
-        state->once |= kn_token_is(name, "pragma") && kn_token_is(kn_next_on_line(&lexer), "once");
-    }
-    if (guarded) state->guard = head[2];
-    state->guard_line = guarded ? head[0].line : 0;
 }
 
 /* The array moves as files are found, so no state is kept across an include. */
@@ -137,9 +110,14 @@ static file_state *state_of(expansion *x, size_t file)
     while (x->states.count <= file)
         if (!KN_PUSH(x->arena, x->states)) return NULL;
     file_state *state = &x->states.items[file];
-    if (!state->text && (state->text = plain_text(x->arena, &x->source->files.items[file])))
-        find_guard(state);
-    return state->text ? state : NULL;
+    if (state->text) return state;
+    if (!(state->text = plain_text(x->arena, &x->source->files.items[file]))) return NULL;
+    state->guard = kn_find_guard(state->text);
+    if (state->guard.once)
+        state->macro = kn_arena_format(x->arena, "KNEAD_ONCE_%zu", file);
+    else if (state->guard.macro.size)
+        state->macro = kn_arena_copy(x->arena, state->guard.macro.text, state->guard.macro.size);
+    return x->arena->failed ? NULL : state;
 }
 
 static const char *why_unreadable(expansion *x, const kn_file *file)
@@ -150,103 +128,158 @@ static const char *why_unreadable(expansion *x, const kn_file *file)
     return NULL;
 }
 
-static kn_status expand_file(expansion *x, size_t file, bool surely);
+static bool is_needed(const kn_repeats *repeats, uint64_t way)
+{
+    for (size_t i = 0; i < repeats->needed.count; i++)
+        if (repeats->needed.items[i] == way) return true;
+    return false;
+}
 
-static kn_status expand_include(expansion *x, size_t from, uint32_t number, kn_token operand,
-                                bool surely)
+bool kn_learn_repeats(const kn_source *source, kn_arena *arena, kn_repeats *repeats)
+{
+    const size_t known = repeats->needed.count;
+    for (size_t i = 0; i < source->faults.count; i++) {
+        const kn_fault *fault = &source->faults.items[i];
+        uint64_t *added =
+            fault->reached && fault->left_out ? KN_PUSH(arena, repeats->needed) : NULL;
+        if (added) *added = fault->left_out;
+    }
+    const bool starts_sparing = source->too_long && !repeats->sparing;
+    repeats->sparing |= starts_sparing;
+    return starts_sparing || repeats->needed.count > known;
+}
+
+static void leave_out(expansion *x, size_t from, uint32_t number, const char *macro, uint64_t way)
+{
+    if (macro) emit_line(x, from, number, kn_arena_format(x->arena, "#ifndef %s", macro));
+    emit_fault(x, from, number, "its headers include each other in too many ways", way);
+    if (macro) emit_line(x, from, number, "#endif");
+}
+
+static kn_status expand_file(expansion *x, inclusion copy);
+
+/* `conditional`: an #if or a guard in the including file may hide this include. */
+static kn_status expand_include(expansion *x, inclusion from, uint32_t number, kn_token operand,
+                                bool conditional)
 {
     const bool quoted = *operand.text == '"';
     const size_t size = strcspn(operand.text + (*operand.text != 0), quoted ? "\"\n" : ">\n");
     if ((!quoted && *operand.text != '<') || operand.text[1 + size] != (quoted ? '"' : '>')) {
-        emit_fault(x, from, number, "#include needs a \"file\" or a <file>, written out");
+        emit_fault(x, from.file, number, "#include needs a \"file\" or a <file>, written out", 0);
         return KN_OK;
     }
     const char *name = kn_arena_copy(x->arena, operand.text + 1, size);
     const size_t file =
-        name ? kn_find_include(x->hooks, x->recipe, x->source, from, name, quoted) : SIZE_MAX;
+        name ? kn_find_include(x->hooks, x->recipe, x->source, from.file, name, quoted) : SIZE_MAX;
     if (file == SIZE_MAX) return kn_blame_memory(x->problem);
 
+    const uint64_t way = kn_hash_more((kn_hash){.low = from.way}, &number, sizeof number).low | 1;
     const char *why = why_unreadable(x, &x->source->files.items[file]);
     if (!why) {
         const file_state *state = state_of(x, file);
         if (!state) return kn_blame_memory(x->problem);
-        if (state->settled || (state->open && (state->once || state->guard.size))) return KN_OK;
+        const bool spared = x->repeats->sparing && from.is_repeat && conditional && state->seen;
+        if ((state->settled || spared) && !is_needed(x->repeats, way)) {
+            leave_out(x, from.file, number, state->macro, way);
+            return KN_OK;
+        }
         /* One more round is let through, as a guard of another form may yet end the cycle. */
         if (state->open > 1) why = "it includes itself without end; give it an include guard";
-        if (x->depth >= KN_DEEPEST_INCLUDE) why = "includes are nested more than 64 deep";
+        if (x->depth > KN_DEEPEST_INCLUDE) why = "includes are nested more than 64 deep";
+        if (!why) return expand_file(x, (inclusion){file, way, state->seen});
     }
-    if (!why) return expand_file(x, file, surely);
-    emit_fault(x, from, number, kn_arena_format(x->arena, "cannot include '%s': %s", name, why));
+    emit_fault(x, from.file, number,
+               kn_arena_format(x->arena, "cannot include '%s': %s", name, why), 0);
     return KN_OK;
 }
 
-static void unsettle(expansion *x, kn_token macro)
+static void undefine(expansion *x, kn_token macro)
 {
-    for (size_t i = 0; i < x->states.count; i++)
-        if (x->states.items[i].guard.size && kn_same_token(x->states.items[i].guard, macro))
-            x->states.items[i].settled = false;
+    for (file_state *it = x->states.items; it < x->states.items + x->states.count; it++)
+        if (it->macro && kn_token_is(macro, it->macro)) it->settled = 0;
 }
 
-static void mark_always_true(expansion *x)
+/* What the branch included may not have been read. */
+static void end_branch(expansion *x)
 {
-    if (x->source->lines.count)
-        x->source->lines.items[x->source->lines.count - 1].always_true = true;
+    for (file_state *it = x->states.items; it < x->states.items + x->states.count; it++)
+        if (it->settled > x->level) it->settled = 0;
 }
 
-static kn_status expand_text(expansion *x, size_t file, const file_state state, bool surely)
+/* `outer` is the level at which the file was included. */
+static void follow_condition(expansion *x, kn_token name, size_t outer)
+{
+    const bool closes = kn_token_is(name, "endif");
+    if (x->level > outer && (closes || kn_continues_condition(name))) {
+        end_branch(x);
+        x->level -= closes;
+    }
+    x->level += kn_opens_condition(name);
+}
+
+static void mark_guard(expansion *x, size_t line)
+{
+    if (line < x->source->lines.count) x->source->lines.items[line].opens_guard = true;
+}
+
+static kn_status expand_text(expansion *x, inclusion copy, const file_state state)
 {
     kn_lexer lexer = {.at = state.text};
     const char *pending = state.text; /* not yet emitted; it starts a line */
     uint32_t pending_number = 1;
-    int depth = state.guard.size ? -1 : 0;
+    const size_t outer = x->level;
 
-    for (kn_token hash; (hash = kn_next_token(&lexer)).kind;) {
-        if (hash.kind != KN_TOKEN_DIRECTIVE) continue;
+    for (kn_token first; (first = kn_next_token(&lexer)).kind;) {
+        const bool says_once = kn_take_pragma_once(&lexer, first);
+        if (first.kind != KN_TOKEN_DIRECTIVE && !says_once) continue;
         const kn_token name = kn_next_on_line(&lexer), operand = kn_next_on_line(&lexer);
-        depth += opens_condition(name) - kn_token_is(name, "endif");
-        if (kn_token_is(name, "undef")) unsettle(x, operand);
-
+        const bool guards = state.guard.macro.size && first.line == state.guard.line;
+        if (!guards) follow_condition(x, name, outer);
+        if (kn_token_is(name, "undef")) undefine(x, operand);
         const bool includes = kn_token_is(name, "include");
-        const bool guards = surely && state.guard.size && hash.line == state.guard_line;
-        const bool says_once = kn_token_is(name, "pragma") && kn_token_is(operand, "once");
         if (!includes && !guards && !says_once) continue;
 
         kn_token end;
         do end = kn_next_token(&lexer);
         while (end.kind != KN_TOKEN_NEWLINE && end.kind != KN_TOKEN_END);
-        emit(x, file, pending_number, pending, guards ? lexer.at : hash.text);
+        const size_t line = x->source->lines.count + (first.line + 1 - pending_number);
+        emit(x, copy.file, pending_number, pending, guards ? lexer.at : first.text);
         pending = lexer.at;
         pending_number = lexer.line + 1;
-        if (guards) mark_always_true(x);
-        if (includes) KN_TRY(expand_include(x, file, hash.line + 1, operand, surely && depth <= 0));
+        if (guards) mark_guard(x, line);
+        if (includes)
+            KN_TRY(
+                expand_include(x, copy, first.line + 1, operand, state.macro || x->level > outer));
     }
-    emit(x, file, pending_number, pending, lexer.at);
+    emit(x, copy.file, pending_number, pending, lexer.at);
     return KN_OK;
 }
 
-/* `surely`: no #if can hide this inclusion. */
-static kn_status expand_file(expansion *x, size_t file, bool surely)
+static kn_status expand_file(expansion *x, inclusion copy)
 {
+    const size_t file = copy.file;
     x->bytes += x->source->files.items[file].size;
-    if (++x->includes > KN_MOST_INCLUDES || x->bytes > KN_LARGEST_SOURCE)
+    x->source->too_long = ++x->includes > KN_MOST_INCLUDES || x->bytes > KN_LARGEST_SOURCE;
+    if (x->source->too_long)
         return kn_blame(x->problem, KN_ERROR_BUILD,
                         "with its includes it has more than 16 MiB of text or %d inclusions",
                         KN_MOST_INCLUDES);
     if (!state_of(x, file)) return kn_blame_memory(x->problem);
     const file_state state = x->states.items[file];
-    x->states.items[file].settled = surely && (state.once || state.guard.size);
+    if (state.macro && !state.settled) x->states.items[file].settled = x->level + 1;
+    x->states.items[file].seen = true;
 
-    if (state.once) {
-        emit_line(x, file, 1, kn_arena_format(x->arena, "#ifndef KNEAD_ONCE_%zu", file));
-        if (surely) mark_always_true(x);
-        emit_line(x, file, 1, kn_arena_format(x->arena, "#define KNEAD_ONCE_%zu", file));
+    if (state.guard.once) {
+        emit_line(x, file, 1, kn_arena_format(x->arena, "#ifndef %s", state.macro));
+        mark_guard(x, x->source->lines.count - 1);
+        emit_line(x, file, 1, kn_arena_format(x->arena, "#define %s", state.macro));
     }
     x->states.items[file].open++;
     x->depth++;
-    KN_TRY(expand_text(x, file, state, surely));
+    KN_TRY(expand_text(x, copy, state));
     x->depth--;
     x->states.items[file].open--;
-    if (state.once) emit_line(x, file, 1, "#endif");
+    if (state.guard.once) emit_line(x, file, 1, "#endif");
     return KN_OK;
 }
 
@@ -273,10 +306,10 @@ static kn_status emit_define(expansion *x, size_t file, const char *define)
     return KN_OK;
 }
 
-kn_status kn_expand(const kn_desc *hooks, const kn_recipe *recipe, kn_source *source,
-                    kn_problem *problem)
+kn_status kn_expand(const kn_desc *hooks, const kn_recipe *recipe, const kn_repeats *repeats,
+                    kn_source *source, kn_problem *problem)
 {
-    expansion x = {hooks, recipe, source, source->text.arena, .problem = problem};
+    expansion x = {hooks, recipe, repeats, source, source->text.arena, .problem = problem};
     const size_t file = source->main_file = kn_find_main_file(hooks, recipe, source);
     if (file == SIZE_MAX || x.arena->failed) return kn_blame_memory(problem);
     for (const char *const *define = recipe->defines; *define; define++)
@@ -287,8 +320,8 @@ kn_status kn_expand(const kn_desc *hooks, const kn_recipe *recipe, kn_source *so
         return kn_blame(problem, KN_ERROR_FILE, "cannot read %s: %s",
                         source->files.items[file].path, why);
     const file_state *state = state_of(&x, file);
-    if (state && !next_code(&(kn_lexer){.at = state->text}).kind)
+    if (state && !kn_next_code(&(kn_lexer){.at = state->text}).kind)
         return kn_blame(problem, KN_ERROR_BUILD, "the file is empty");
-    KN_TRY(expand_file(&x, file, true));
+    KN_TRY(expand_file(&x, (inclusion){.file = file}));
     return x.arena->failed ? kn_blame_memory(problem) : KN_OK;
 }

@@ -104,6 +104,32 @@ kn_token kn_next_on_line(kn_lexer *lexer)
     }
 }
 
+kn_token kn_next_code(kn_lexer *lexer)
+{
+    kn_token token;
+    do token = kn_next_token(lexer);
+    while (token.kind == KN_TOKEN_COMMENT || token.kind == KN_TOKEN_NEWLINE);
+    return token;
+}
+
+bool kn_opens_condition(kn_token name)
+{
+    return kn_token_is(name, "if") || kn_token_is(name, "ifdef") || kn_token_is(name, "ifndef");
+}
+
+bool kn_continues_condition(kn_token name)
+{
+    return kn_token_is(name, "else") || kn_token_is(name, "elif") || kn_token_is(name, "elifdef") ||
+           kn_token_is(name, "elifndef");
+}
+
+/* The last two are macros of the compiler's. */
+bool kn_is_kernel_keyword(kn_token token)
+{
+    return kn_token_is(token, "kernel") || kn_token_is(token, "__kernel") ||
+           kn_token_is(token, "kernel_exec") || kn_token_is(token, "__kernel_exec");
+}
+
 bool kn_token_is(kn_token token, const char *text)
 {
     return token.size == strlen(text) && memcmp(token.text, text, token.size) == 0;

@@ -36,6 +36,14 @@ kn_token kn_next_token(kn_lexer *lexer);
 /* The next token that is no comment, without taking it if it ends the line. */
 kn_token kn_next_on_line(kn_lexer *lexer);
 
+/* The next token that is neither a comment nor a line's end. */
+kn_token kn_next_code(kn_lexer *lexer);
+
+/* Of a directive's name: whether it is an #if of any form, and whether an #else or #elif. */
+bool kn_opens_condition(kn_token name);
+bool kn_continues_condition(kn_token name);
+
+bool kn_is_kernel_keyword(kn_token token);
 bool kn_token_is(kn_token token, const char *text);
 bool kn_same_token(kn_token a, kn_token b);
 

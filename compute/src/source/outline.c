@@ -27,15 +27,14 @@ static kn_token token_at(const kn_outline *outline, size_t index)
     return outline->pieces.items[KN_MIN(index, outline->pieces.count - 1)].token;
 }
 
-/* The index of the next piece that is no comment. */
-static size_t after(const kn_outline *outline, size_t index)
+size_t kn_piece_after(const kn_outline *outline, size_t index)
 {
     do index++;
     while (token_at(outline, index).kind == KN_TOKEN_COMMENT);
     return index;
 }
 
-static size_t directive_end(const kn_outline *outline, size_t index)
+size_t kn_directive_end(const kn_outline *outline, size_t index)
 {
     do index++;
     while (token_at(outline, index).in_directive &&
@@ -72,19 +71,32 @@ static void end_item(scan *s, size_t end)
     s->item = (item){0};
 }
 
+/* A guard surely holds if nothing before it may have defined its macro, which is its last word. */
+static bool is_fresh_guard(const scan *s, size_t hash, size_t end)
+{
+    const kn_outline *outline = s->outline;
+    if (!s->source->lines.items[token_at(outline, hash).line].opens_guard) return false;
+    while (end > hash && token_at(outline, --end).kind != KN_TOKEN_WORD) continue;
+    for (size_t i = 0; i < outline->symbols.count; i++)
+        if (kn_same_token(token_at(outline, outline->symbols.items[i].name),
+                          token_at(outline, end)))
+            return false;
+    return true;
+}
+
 static void scan_condition(scan *s, size_t hash, size_t end)
 {
-    const size_t name_index = after(s->outline, hash);
+    const size_t name_index = kn_piece_after(s->outline, hash);
     const kn_token name = token_at(s->outline, name_index);
-    if (kn_token_is(name, "if") || kn_token_is(name, "ifdef") || kn_token_is(name, "ifndef")) {
-        const size_t operand = after(s->outline, name_index);
-        const bool never = kn_token_is(name, "if") && after(s->outline, operand) >= end &&
+    if (kn_opens_condition(name)) {
+        const size_t operand = kn_piece_after(s->outline, name_index);
+        const bool never = kn_token_is(name, "if") && kn_piece_after(s->outline, operand) >= end &&
                            kn_token_is(token_at(s->outline, operand), "0");
         const condition opened = {s->branch, s->item, never || is_dead(s)};
         condition *slot = KN_PUSH(s->arena, s->conditions);
         if (slot) *slot = opened;
-        if (!s->source->lines.items[name.line].always_true) start_branch(s, end);
-    } else if (s->conditions.count && (kn_token_is(name, "else") || kn_token_is(name, "elif"))) {
+        if (!is_fresh_guard(s, hash, end)) start_branch(s, end);
+    } else if (s->conditions.count && kn_continues_condition(name)) {
         condition *open = &s->conditions.items[s->conditions.count - 1];
         open->dead = s->conditions.count > 1 && open[-1].dead;
         if (s->item.symbol.body && !open->before.symbol.body) end_item(s, hash);
@@ -97,10 +109,10 @@ static void scan_condition(scan *s, size_t hash, size_t end)
 
 static void scan_directive(scan *s, size_t hash, size_t end)
 {
-    const size_t verb = after(s->outline, hash), name = after(s->outline, verb);
+    const size_t verb = kn_piece_after(s->outline, hash), name = kn_piece_after(s->outline, verb);
     if (verb >= end) return;
     if (kn_token_is(token_at(s->outline, verb), "define") && name < end)
-        add_symbol(s, (kn_symbol){hash, name, name + 1, end, false});
+        add_symbol(s, (kn_symbol){hash, name, name + 1, end});
     scan_condition(s, hash, end);
 }
 
@@ -120,16 +132,15 @@ static void scan_head_word(scan *s, size_t index)
     if (is_one_of(word, of_types))
         s->item.symbol.name = 0;
     else if (!kn_token_is(word, "__attribute__") &&
-             kn_token_is(token_at(s->outline, after(s->outline, index)), "("))
+             kn_token_is(token_at(s->outline, kn_piece_after(s->outline, index)), "("))
         s->item.symbol.name = index;
 }
 
 static void scan_code(scan *s, size_t index)
 {
-    static const char *const kernel_words[] = {"kernel", "__kernel", NULL};
     const kn_token token = token_at(s->outline, index);
     item *now = &s->item;
-    const bool starts_kernel = is_one_of(token, kernel_words);
+    const bool starts_kernel = kn_is_kernel_keyword(token);
     if (starts_kernel && (now->braces || now->parentheses)) {
         s->outline->irregular = true;
         end_item(s, index);
@@ -137,7 +148,6 @@ static void scan_code(scan *s, size_t index)
     /* What came before `kernel` was a macro's call, if it looked like a function. */
     if (!now->started || (starts_kernel && now->symbol.name))
         *now = (item){.symbol.first = index, .started = true};
-    now->symbol.is_kernel |= starts_kernel;
 
     const bool outermost = !now->braces && !now->parentheses;
     if (token.kind == KN_TOKEN_WORD && outermost) scan_head_word(s, index);
@@ -178,7 +188,7 @@ void kn_make_outline(const kn_source *source, kn_outline *outline)
     for (size_t i = 1; i + 1 < outline->pieces.count; i++) {
         const kn_token token = token_at(outline, i);
         if (token.kind == KN_TOKEN_DIRECTIVE)
-            scan_directive(&s, i, in_directive_until = directive_end(outline, i));
+            scan_directive(&s, i, in_directive_until = kn_directive_end(outline, i));
         outline->pieces.items[i].branch = s.branch;
         if (token.kind == KN_TOKEN_COMMENT) continue;
         if (token.in_directive || !s.item.symbol.body) {
@@ -192,21 +202,4 @@ void kn_make_outline(const kn_source *source, kn_outline *outline)
     const kn_text *decisive = outline->irregular ? &source->text : &declarations;
     outline->declarations = kn_hash_bytes(decisive->bytes, decisive->size);
     kn_find_remarks(s.arena, outline);
-}
-
-size_t kn_next_parameter(const kn_outline *outline, const kn_symbol *kernel, size_t *cursor)
-{
-    if (!*cursor) *cursor = after(outline, kernel->name) + 1;
-    size_t name = 0;
-    for (int depth = 0; *cursor < kernel->body && depth >= 0;) {
-        const kn_token token = token_at(outline, (*cursor)++);
-        if (token.in_directive) continue;
-        depth += kn_token_is(token, "(") + kn_token_is(token, "[");
-        depth -= kn_token_is(token, ")") + kn_token_is(token, "]");
-        if (depth == 0 && kn_token_is(token, ",") && name) return name;
-        if (depth == 0 && token.kind == KN_TOKEN_WORD && !kn_token_is(token, "__attribute__"))
-            name = *cursor - 1;
-    }
-    *cursor = kernel->body;
-    return name;
 }

@@ -1,41 +1,51 @@
 /* Finding the @tags in comments, and what each belongs to. */
 #include "source/outline.h"
 
-static const kn_symbol *next_kernel(const kn_outline *outline, size_t *cursor, size_t piece)
-{
-    for (; *cursor < outline->symbols.count; ++*cursor) {
-        const kn_symbol *symbol = &outline->symbols.items[*cursor];
-        if (symbol->is_kernel && symbol->end > piece) return symbol;
-    }
-    return NULL;
-}
-
-static kn_token argument_before(const kn_outline *outline, const kn_symbol *kernel, size_t comment)
+size_t kn_argument_before(const kn_outline *outline, const kn_remark *remark)
 {
     const kn_piece *pieces = outline->pieces.items;
-    kn_token found = {0};
-    size_t cursor = 0;
-    for (size_t name; (name = kn_next_parameter(outline, kernel, &cursor)) && name < comment;)
-        if (pieces[name].token.line == pieces[comment].token.line) found = pieces[name].token;
-    return found;
+    if (!remark->trails || kn_token_is(pieces[remark->code].token, "}")) return 0;
+    size_t found = 0;
+    for (size_t i = 0; i < outline->definitions.count; i++)
+        for (size_t j = 0; j < outline->definitions.items[i].uses.count; j++) {
+            const size_t piece = outline->definitions.items[i].uses.items[j].piece;
+            if (piece < remark->comment && piece > found) found = piece;
+        }
+    return pieces[found].token.line == pieces[remark->comment].token.line ? found : 0;
 }
 
-/* `code` is the last piece before the comment that is no comment, and `next` the first after. */
-static kn_remark owners_of(const kn_outline *outline, const kn_symbol *kernel, size_t code,
-                           size_t comment, size_t next)
+static bool leads_to_head(const kn_definition *kernel, size_t piece)
+{
+    for (size_t i = 0; i < kernel->pieces.count; i++)
+        if (kernel->pieces.items[i] == piece) return true;
+    return false;
+}
+
+bool kn_belongs_to(const kn_outline *outline, const kn_remark *remark, size_t argument,
+                   const kn_definition *kernel, kn_token *name)
+{
+    *name = (kn_token){0};
+    for (size_t i = 0; i < kernel->uses.count; i++)
+        if (kernel->uses.items[i].piece == argument) *name = kernel->uses.items[i].name;
+    if (argument || remark->follows_prose) return name->size != 0;
+    /* One that ends a #define is about the macro, even if a kernel's head uses that. */
+    if (outline->pieces.items[remark->comment].token.in_directive)
+        return outline->pieces.items[remark->next].token.in_directive &&
+               leads_to_head(kernel, remark->next);
+    return leads_to_head(kernel, remark->trails ? remark->code : remark->next);
+}
+
+static kn_remark remark_in(const kn_outline *outline, size_t code, size_t comment, size_t next)
 {
     const kn_piece *pieces = outline->pieces.items;
-    kn_remark remark = {.branch = pieces[comment].branch};
-    if (pieces[comment].token.in_directive) {
-        while (code > 1 && pieces[code - 1].token.kind != KN_TOKEN_DIRECTIVE) code--;
-        if (kn_token_is(pieces[code].token, "define")) remark.define = code;
-    } else if (kernel) {
-        const bool trails = code && pieces[code].token.line == pieces[comment].token.line;
-        if (comment > kernel->first) remark.arg = argument_before(outline, kernel, comment);
-        if (remark.arg.size || (next == kernel->first && !trails) ||
-            (comment > kernel->first && comment < kernel->body))
-            remark.kernel = pieces[kernel->name].token;
-    }
+    kn_remark remark = {.code = code,
+                        .comment = comment,
+                        .next = next,
+                        .trails = code && pieces[code].token.line == pieces[comment].token.line,
+                        .branch = pieces[comment].branch};
+    if (!pieces[comment].token.in_directive) return remark;
+    while (code > 1 && pieces[code - 1].token.kind != KN_TOKEN_DIRECTIVE) code--;
+    if (kn_token_is(pieces[code].token, "define")) remark.define = code;
     return remark;
 }
 
@@ -50,8 +60,9 @@ static void read_comment_line(kn_arena *arena, kn_outline *outline, kn_remark re
 {
     while (line < end && (kn_is_blank(*line) || strchr("/*!<", *line))) line++;
     const char *at = line;
-    if (remark.arg.size || remark.define)
+    if (remark.trails || remark.define)
         while (at < end && !starts_tag(at, line)) at++;
+    remark.follows_prose = at != line;
 
     while (at < end && starts_tag(at, line)) {
         remark.tag.text = ++at;
@@ -85,13 +96,12 @@ static void read_comment(kn_arena *arena, kn_outline *outline, kn_remark remark,
 void kn_find_remarks(kn_arena *arena, kn_outline *outline)
 {
     const kn_piece *pieces = outline->pieces.items;
-    size_t code = 0, next = 0, kernel_cursor = 0;
+    size_t code = 0, next = 0;
     for (size_t i = 1; i < outline->pieces.count; i++) {
         const kn_token token = pieces[i].token;
         if (token.kind != KN_TOKEN_COMMENT) code = i;
         if (token.kind != KN_TOKEN_COMMENT || !memchr(token.text, '@', token.size)) continue;
         while (next <= i || pieces[next].token.kind == KN_TOKEN_COMMENT) next++;
-        const kn_symbol *kernel = next_kernel(outline, &kernel_cursor, i);
-        read_comment(arena, outline, owners_of(outline, kernel, code, i, next), token);
+        read_comment(arena, outline, remark_in(outline, code, i, next), token);
     }
 }

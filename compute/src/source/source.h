@@ -2,6 +2,9 @@
  *
  * Knead does not evaluate #if, as only the compiler knows the device's macros. It expands every
  * include, and turns one that fails into an #error, which counts only if the compiler reaches it.
+ *
+ * A repeated include that probably adds nothing is left out, and becomes an #error too. If the
+ * compiler does reach that, the program is expanded again with it.
  */
 #ifndef KN_SOURCE_H
 #define KN_SOURCE_H
@@ -41,15 +44,28 @@ typedef struct kn_file {
 typedef struct kn_line {
     uint32_t offset; /* in the expanded text */
     uint32_t file, number;
-    bool always_true; /* it opens an include guard that nothing can have defined yet */
+    bool opens_guard;
 } kn_line;
+
+typedef struct kn_fault {
+    const char *message;
+    uint64_t left_out; /* the include that it stands for, as a hash of the way to it; or 0 */
+    bool reached;      /* by the compiler */
+} kn_fault;
+
+/* What earlier expansions of the same program have shown. */
+typedef struct kn_repeats {
+    KN_ARRAY(uint64_t) needed; /* the includes that cannot be left out */
+    bool sparing;              /* leave out more, as the text grew too long */
+} kn_repeats;
 
 typedef struct kn_source {
     KN_ARRAY(kn_file) files; /* the first that exists is the program's own */
     size_t main_file;
     kn_text text;
     KN_ARRAY(kn_line) lines;
-    KN_ARRAY(const char *) faults;
+    KN_ARRAY(kn_fault) faults;
+    bool too_long;
 } kn_source;
 
 /* Where a path is on disk. */
@@ -64,8 +80,11 @@ size_t kn_find_include(const kn_desc *hooks, const kn_recipe *recipe, kn_source 
                        size_t includer, const char *name, bool quoted);
 
 /* The source's arena is `source->text.arena`, which the caller sets. */
-kn_status kn_expand(const kn_desc *hooks, const kn_recipe *recipe, kn_source *source,
-                    kn_problem *problem);
+kn_status kn_expand(const kn_desc *hooks, const kn_recipe *recipe, const kn_repeats *repeats,
+                    kn_source *source, kn_problem *problem);
+
+/* After a failure: adds what it shows to `repeats`, and returns whether to try again. */
+bool kn_learn_repeats(const kn_source *source, kn_arena *arena, kn_repeats *repeats);
 
 /* The place of a column on an expanded line, which counts from 0; and of a byte of the text. */
 kn_place kn_place_on_line(const kn_source *source, size_t line, uint32_t column);
