@@ -25,7 +25,7 @@ static bool start_renderer(kn_engine *engine, const kn_engine_desc *desc, kn_err
 kn_engine *kn_create_engine_sized(const kn_engine_desc *given, size_t desc_size, kn_error *error)
 {
     kn_engine_desc desc;
-    kn_take_struct(&desc, sizeof desc, given, desc_size);
+    kn_copy_struct(&desc, sizeof desc, given, desc_size);
     kn_engine *engine = calloc(1, sizeof *engine);
     if (!engine) {
         kn_set_error(error, "out of memory");

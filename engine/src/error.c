@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 bool kn_set_error(kn_error *error, const char *format, ...)
 {
@@ -16,10 +15,4 @@ bool kn_set_error(kn_error *error, const char *format, ...)
     for (char *c = error->text; *c; c++)
         if ((unsigned char)*c < ' ') *c = ' ';
     return false;
-}
-
-void kn_take_struct(void *to, size_t to_size, const void *from, size_t from_size)
-{
-    memset(to, 0, to_size);
-    if (from) memcpy(to, from, from_size < to_size ? from_size : to_size);
 }

@@ -2,13 +2,12 @@
 #ifndef KNEAD_ENGINE_ERROR_H
 #define KNEAD_ENGINE_ERROR_H
 
+#include "common/sized.h"
+
 #include <knead/engine.h>
 #include <knead/layer.h>
 
 /* Writes the message as one line, if `error` is not NULL. Returns false. */
 bool kn_set_error(kn_error *error, const char *format, ...) KN_PRINTF(2, 3);
-
-/* Copies a caller's struct, which may be NULL, and zeroes the fields that it lacks. */
-void kn_take_struct(void *to, size_t to_size, const void *from, size_t from_size);
 
 #endif

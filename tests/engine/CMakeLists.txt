@@ -21,6 +21,7 @@ knead_engine_test(normals EACH_SHARE LAYER)
 target_link_libraries(test_engine_models PRIVATE PkgConfig::knead_engine_packages)
 target_link_libraries(test_engine_render PRIVATE PkgConfig::knead_engine_packages)
 target_include_directories(test_engine_shaders PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
+target_link_libraries(test_engine_shaders PRIVATE knead_common)
 
 knead_engine_test(panel)
 knead_engine_test(live_edit $<TARGET_FILE:knead>)

@@ -1,7 +1,8 @@
 # The macOS binding, against a stand-in for its framework.
 knead_test_program(test_apple_binding apple_binding.c
   ${PROJECT_SOURCE_DIR}/compute/src/share/binding_apple.c)
-target_include_directories(test_apple_binding PRIVATE ${PROJECT_SOURCE_DIR}/compute/src)
+target_include_directories(test_apple_binding PRIVATE
+  ${PROJECT_SOURCE_DIR}/compute ${PROJECT_SOURCE_DIR}/compute/src)
 target_compile_definitions(test_apple_binding PRIVATE kn_find_binding=find_apple_binding
   kn_library_open=open_framework kn_library_function=find_in_framework
   kn_library_close=close_framework)

@@ -28,6 +28,7 @@ static bool device_has_what_it_needs(kn_share share)
     if (kn_get_device_info(kn, &device) != KN_OK || kn_native(kn, &ask) != KN_OK)
         test_die("Knead cannot use any device: %s", kn_last_error(kn));
     kn_destroy(kn);
+    if (share == KN_SHARE_GL) return device.lists_gl_sharing || strstr(device.platform, "NVIDIA");
     if (share == KN_SHARE_MAPPED) return device.host_memory && GLAD_GL_VERSION_4_4;
     return share != KN_SHARE_EXTERNAL || external_memory;
 }

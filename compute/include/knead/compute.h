@@ -696,6 +696,7 @@ typedef struct kn_kernel_info {
     kn_timing before; /* the latest reload that changed the code */
     kn_change change;
     size_t last_group[3]; /* of the latest launch */
+    bool built_in;        /* it is one of Knead's own, such as a layer's. Since 0.2.0 */
 } kn_kernel_info;
 
 KN_API kn_status kn_get_kernel_info_sized(kn_context *kn, kn_kernel kernel, kn_kernel_info *info,

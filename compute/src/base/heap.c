@@ -168,9 +168,3 @@ const char *kn_text_string(const kn_text *text)
 {
     return text->bytes ? text->bytes : "";
 }
-
-void kn_copy_struct(void *to, size_t to_size, const void *from, size_t from_size)
-{
-    memset(to, 0, to_size);
-    if (from) memcpy(to, from, KN_MIN(to_size, from_size));
-}

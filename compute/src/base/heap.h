@@ -2,6 +2,8 @@
 #ifndef KN_HEAP_H
 #define KN_HEAP_H
 
+#include "common/sized.h"
+
 #include <knead/layer.h>
 
 #include <string.h>
@@ -59,8 +61,5 @@ typedef struct kn_text {
 void kn_text_add(kn_text *text, const void *bytes, size_t size);
 void kn_text_format(kn_text *text, const char *format, ...) KN_PRINTF(2, 3);
 const char *kn_text_string(const kn_text *text);
-
-/* Copies a public struct between the caller's size and ours, zeroing what `from` lacks. */
-void kn_copy_struct(void *to, size_t to_size, const void *from, size_t from_size);
 
 #endif

@@ -171,6 +171,9 @@ static kn_status hand_over_and_run(kn_context *kn)
 kn_status kn_submit(kn_context *kn)
 {
     kn_frame *frame = &kn->frame;
+    void (*const last_commands)(kn_context * kn) = frame->before_submit;
+    frame->before_submit = NULL;
+    if (last_commands) last_commands(kn);
     kn_status status = kn_report_loss(kn);
     if (status != KN_OK) {
         skip_commands(kn, status);

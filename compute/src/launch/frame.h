@@ -77,6 +77,7 @@ typedef struct kn_frame {
     kn_arena arena; /* the batch's commands and their data */
     kn_command *first, *last;
     size_t launch_count;
+    void (*before_submit)(kn_context *kn); /* if set, it records the batch's last commands */
 
     /* Copied data waits here until the device has read it. */
     unsigned char *staging;

@@ -14,12 +14,15 @@ kn_status kn_get_kernel_info_sized(kn_context *kn, kn_kernel handle, kn_kernel_i
     KN_TRY(kn_require(kn, info, "info"));
     const kn_kernel_object *kernel = kn_kernel_of(kn, handle);
     if (!kernel) return KN_ERROR_HANDLE;
+    const kn_build *build = kn_latest_build(kernel->program);
     kn_kernel_info facts = {.name = kernel->name,
                             .program = {kernel->program->id},
-                            .place = kn_main_place(kn_latest_build(kernel->program)),
+                            .place = kn_main_place(build),
                             .launches = kernel->launches,
                             .timing = kn_summarize(&kernel->samples),
                             .before = kernel->before};
+    facts.built_in = !kernel->program->watch->recipe.source &&
+                     build->source.files.items[build->source.main_file].home == KN_IN_MEMORY;
     facts.change = kn_compare_timings(facts.before, facts.timing);
     memcpy(facts.last_group, kernel->last_group, sizeof facts.last_group);
     if (kernel->entry) {

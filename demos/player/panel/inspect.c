@@ -26,9 +26,7 @@ size_t panel_list_buffers(kn_context *kn, panel_buffer buffers[PANEL_MOST_BUFFER
     for (size_t k = 0; (kernel = kn_kernel_at(kn, k)).id; k++) {
         kn_kernel_info info;
         /* Knead's own kernels keep the bindings of work that is over. */
-        if (kn_get_kernel_info(kn, kernel, &info) != KN_OK ||
-            (info.place.file && strstr(info.place.file, "knead/deform/")))
-            continue;
+        if (kn_get_kernel_info(kn, kernel, &info) != KN_OK || info.built_in) continue;
         kn_arg_info arg;
         for (size_t i = 0; i < info.arg_count; i++)
             if (kn_get_arg_info(kn, kernel, i, &arg) == KN_OK)

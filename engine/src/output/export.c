@@ -180,7 +180,7 @@ bool kn_export_sized(kn_engine *engine, const kn_geometry *given, size_t geometr
                      const char *path, kn_error *error)
 {
     kn_geometry geometry;
-    kn_take_struct(&geometry, sizeof geometry, given, geometry_size);
+    kn_copy_struct(&geometry, sizeof geometry, given, geometry_size);
     const bool obj = kn_has_extension(path, ".obj");
     if (!obj && !kn_has_extension(path, ".ply"))
         return kn_set_error(error, "cannot export %s: name an .obj or .ply file", path);

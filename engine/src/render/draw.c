@@ -12,7 +12,7 @@ void kn_begin_drawing(kn_engine *engine, const kn_camera *camera)
 void kn_draw_sized(kn_engine *engine, const kn_geometry *given, size_t geometry_size)
 {
     kn_geometry geometry;
-    kn_take_struct(&geometry, sizeof geometry, given, geometry_size);
+    kn_copy_struct(&geometry, sizeof geometry, given, geometry_size);
     if (!geometry.position.gl_buffer || !geometry.vertex_count) return;
     if (!geometry.index_count || !geometry.gl_indices) {
         kn_draw_points(engine, &geometry, 1);

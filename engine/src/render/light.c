@@ -4,7 +4,7 @@
 
 void kn_set_look_sized(kn_engine *engine, const kn_look *look, size_t look_size)
 {
-    kn_take_struct(&engine->drawing.look, sizeof engine->drawing.look, look, look_size);
+    kn_copy_struct(&engine->drawing.look, sizeof engine->drawing.look, look, look_size);
 }
 
 void kn_start_light(kn_engine *engine)
@@ -57,7 +57,7 @@ void kn_draw_points(kn_engine *engine, const kn_geometry *geometry, float spread
 void kn_draw_sprites_sized(kn_engine *engine, const kn_geometry *given, size_t points_size)
 {
     kn_geometry points;
-    kn_take_struct(&points, sizeof points, given, points_size);
+    kn_copy_struct(&points, sizeof points, given, points_size);
     if (points.position.gl_buffer) kn_draw_points(engine, &points, 3);
 }
 

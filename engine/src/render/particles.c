@@ -82,7 +82,7 @@ kn_status kn_draw_particles_sized(kn_engine *engine, kn_context *kn, kn_particle
 {
     kn_particle_style style;
     kn_particles_info info;
-    kn_take_struct(&style, sizeof style, given, style_size);
+    kn_copy_struct(&style, sizeof style, given, style_size);
     if (kn_get_particles_info(kn, particles, &info) != KN_OK) return kn_last_status(kn);
     const pool from = {kn_gl_buffer(kn, info.instances), kn_gl_buffer(kn, info.command),
                        (GLsizei)info.capacity};

@@ -158,7 +158,7 @@ kn_status kn_draw_splats_sized(kn_engine *engine, kn_context *kn, const kn_splat
                                size_t splats_size)
 {
     kn_splats splats;
-    kn_take_struct(&splats, sizeof splats, given, splats_size);
+    kn_copy_struct(&splats, sizeof splats, given, splats_size);
     if (!engine || !!splats.positions.buffer.id + !!splats.particles.id + !!splats.kernel.id != 1)
         return kn_fail(
             kn, KN_ERROR_USAGE,

@@ -70,7 +70,7 @@ void kn_draw_stage_sized(kn_engine *engine, const float min[3], const float max[
     gl->UniformMatrix4fv(kn_uniform(in, "sun_lens"), 1, GL_FALSE, stage->sun_lens);
     for (size_t i = 0; casters && i < count; i++) {
         kn_geometry caster;
-        kn_take_struct(&caster, sizeof caster, (const char *)casters + i * geometry_size,
+        kn_copy_struct(&caster, sizeof caster, (const char *)casters + i * geometry_size,
                        geometry_size);
         if (caster.position.gl_buffer && caster.gl_indices) kn_draw_instances(&in, &caster);
         kn_forget_buffers(gl);

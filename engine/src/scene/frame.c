@@ -141,7 +141,7 @@ void kn_record_scene_sized(kn_scene *scene, const kn_scene_step *given, size_t s
 {
     if (!scene || !scene->version.stages) return;
     kn_scene_step step;
-    kn_take_struct(&step, sizeof step, given, step_size);
+    kn_copy_struct(&step, sizeof step, given, step_size);
 
     scene_values values = gather_values(scene, &step);
     const bool filled = fill_fresh_stores(scene);

@@ -264,7 +264,7 @@ kn_scene *kn_load_scene_sized(kn_engine *engine, kn_context *kn, const kn_scene_
                               size_t desc_size, kn_error *error)
 {
     kn_scene_desc desc;
-    kn_take_struct(&desc, sizeof desc, given, desc_size);
+    kn_copy_struct(&desc, sizeof desc, given, desc_size);
     if (!engine || !kn || !(desc.path || desc.source)) {
         kn_set_error(error, "kn_load_scene needs an engine, a context, and a path or a source");
         return NULL;
