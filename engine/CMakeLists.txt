@@ -11,6 +11,10 @@ target_compile_definitions(knead_engine_glad PRIVATE ${glad_names})
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 add_library(knead_engine ${sources} $<TARGET_OBJECTS:knead_engine_glad>)
 knead_library(engine)
+# The splats use the layers' kit, which a shared library hides.
+if(BUILD_SHARED_LIBS)
+  target_sources(knead_engine PRIVATE ${PROJECT_SOURCE_DIR}/compute/src/kit/call.c)
+endif()
 target_include_directories(knead_engine SYSTEM PRIVATE ${knead_cglm_INCLUDE_DIRS}
   $<TARGET_PROPERTY:knead_engine_glad,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(knead_engine PRIVATE ${glad_names} _POSIX_C_SOURCE=200809L)

@@ -12,8 +12,10 @@ jobs:
   test:
     runs-on: ubuntu-latest
     # The formatter's and the drivers' versions are Debian 12's.
-    container: debian:12
-    timeout-minutes: 90
+    container:
+      image: debian:12
+      options: --privileged # Debian 13 runs in a chroot, with mounts of its own
+    timeout-minutes: 60
     steps:
       - run: apt-get update && apt-get install -y git ca-certificates
       - uses: actions/checkout@v4

@@ -38,13 +38,9 @@ set(narrow_cpu POCL_KERNELLIB_NAME=sse2 POCL_LLVM_CPU_NAME=athlon64)
 add_fixture_test(compute.drivers drivers ENVIRONMENT ${two_devices} ${narrow_cpu})
 
 # Mesa, cut down to the oldest GL that Knead takes.
-set(newer_than_gl33 buffer_storage clear_buffer_object clear_texture copy_image
-  direct_state_access get_texture_sub_image texture_storage)
-list(TRANSFORM newer_than_gl33 PREPEND -GL_ARB_)
-list(JOIN newer_than_gl33 " " newer_than_gl33)
 foreach(name wrapping textures gl_state)
   knead_add_test(share.${name}.gl33 COMMAND test_share_${name} SHARES copy
-    ENVIRONMENT MESA_GL_VERSION_OVERRIDE=3.3 "MESA_EXTENSION_OVERRIDE=${newer_than_gl33}")
+    ENVIRONMENT MESA_GL_VERSION_OVERRIDE=3.3 KNEAD_TEST_NO_EXTENSIONS=1)
 endforeach()
 
 # The GL binding is found at run time, and the tests above see only EGL.

@@ -37,7 +37,7 @@ TEST(a_warm_start_compiles_no_source_and_knows_as_much)
         assert_int_equal(result_of(kernel), 7);
         assert_int_equal(arg_info(kernel, "things").size, 32);
         assert_int_equal(arg_info(kernel, "things").access, KN_READ_ONLY);
-        assert_int_equal(program_info(program).diagnostic_count, 1);
+        assert_int_equal(program_info(program).diagnostic_count, driver_warns());
         assert_int_equal(program_info(program).from_cache, warm);
         assert_true(context_info().cache_hits == warm && context_info().cache_misses == !warm);
         assert_string_equal(context_info().cache_dir, folder);

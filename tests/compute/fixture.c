@@ -128,6 +128,11 @@ uint64_t check_made(uint64_t id, const char *file, int line)
     return 0;
 }
 
+bool driver_warns(void)
+{
+    return !strstr(device_info().platform, "rusticl");
+}
+
 kn_context_info context_info(void)
 {
     kn_context_info info;

@@ -57,6 +57,9 @@ kn_kernel_info kernel_info(kn_kernel kernel);
 kn_arg_info arg_info(kn_kernel kernel, const char *name);
 kn_diagnostic first_error(kn_program program);
 
+/* Whether the driver tells of warnings in a program that builds; rusticl does not. */
+bool driver_warns(void);
+
 const char *kernel_file(const char *name); /* the text of one in kernels/ */
 kn_program load(kn_program_desc desc);
 kn_kernel kernel_of(kn_program program, const char *name);

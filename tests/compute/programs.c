@@ -121,6 +121,7 @@ TEST(the_first_error_is_the_message_and_the_log_gets_them_all)
 
 TEST(a_warning_is_a_diagnostic_of_a_program_that_runs)
 {
+    if (!driver_warns()) skip_because("this driver gives no warnings");
     const kn_program program = load((kn_program_desc){
         .path = "warns.cl",
         .source = "\n#warning mind the gap\nkernel void k(global uint *out) { *out = 1; }\n"});
@@ -135,6 +136,7 @@ TEST(a_warning_is_a_diagnostic_of_a_program_that_runs)
 
 TEST(a_warning_goes_with_the_line_that_caused_it)
 {
+    if (!driver_warns()) skip_because("this driver gives no warnings");
     for (size_t warns = 2; warns--;) {
         char text[128];
         snprintf(text, sizeof text, "%s\n%s", warns ? "#warning for now" : "", gives(4321));

@@ -179,7 +179,9 @@ static void the_shortest_film_has_a_frame(void **state)
     for (const char *const *film = WORDS("a.gif", "a.mp4"); *film; film++) {
         assert_quiet_success(
             run_scene("scale", "--record", *film, "--dt", "1/240", "--frames", "2"));
-        assert_int_equal(count_frames(*film), strstr(*film, ".gif") ? 1 : 2);
+        /* A GIF has fewer frames a second, and versions of ffmpeg round their number differently.
+         */
+        assert_in_range(count_frames(*film), strstr(*film, ".gif") ? 1 : 2, 2);
     }
 }
 

@@ -57,8 +57,17 @@ static void open_headless(void)
         test_die("cannot make an EGL context: error 0x%x", (unsigned)eglGetError());
 }
 
+static const GLubyte *get_no_extension(GLenum name, GLuint index)
+{
+    (void)name, (void)index;
+    return (const GLubyte *)"GL_none";
+}
+
 static kn_gl_function load(const char *name)
 {
+    /* Mesa cannot switch all extensions off, and asking it to breaks version 25. */
+    if (getenv("KNEAD_TEST_NO_EXTENSIONS") && strcmp(name, "glGetStringi") == 0)
+        return (kn_gl_function)get_no_extension;
     return window ? glfwGetProcAddress(name) : eglGetProcAddress(name);
 }
 

@@ -1,59 +1,47 @@
 #include "fft_plan.h"
-#include "toolkit.h"
+#include "common.h"
 
 typedef struct kept_plan {
-    struct kept_plan *next;
     kn_fft_shape shape;
     kn_fft_plan *plan;
 } kept_plan;
 
-/* What is attached under it is the head of the list, and holds no plan. */
+typedef struct plans {
+    kept_plan *items;
+    size_t count, capacity;
+} plans;
+
 static char plans_key;
 
-static void release_plans(kn_context *kn, void *data)
+static void release_plans(kn_context *kn, void *state)
 {
-    for (kept_plan *kept = data, *next; kept; kept = next) {
-        next = kept->next;
-        if (kept->plan) kn_free_fft_plan(kn, kept->plan);
-        kn_free(kn, kept);
-    }
-}
-
-static kept_plan *open_plans(kn_context *kn)
-{
-    kept_plan *head = kn_attached(kn, &plans_key);
-    if (head || !(head = kn_allocate(kn, 1, sizeof *head))) return head;
-    if (kn_attach(kn, &plans_key, head, release_plans) == KN_OK) return head;
-    kn_free(kn, head);
-    return NULL;
+    plans *kept = state;
+    for (size_t i = 0; i < kept->count; i++) kn_free_fft_plan(kn, kept->items[i].plan);
+    kn_free(kn, kept->items);
+    kn_free(kn, kept);
 }
 
 static kn_fft_plan *plan_for(kn_context *kn, kn_fft_shape shape)
 {
-    kept_plan *head = open_plans(kn);
-    if (!head) return NULL;
-    for (const kept_plan *kept = head->next; kept; kept = kept->next)
-        if (memcmp(&kept->shape, &shape, sizeof shape) == 0) return kept->plan;
-
-    kept_plan *added = kn_allocate(kn, 1, sizeof *added);
-    kn_fft_plan *plan = added ? kn_make_fft_plan(kn, shape) : NULL;
-    if (!plan) {
-        kn_free(kn, added);
+    plans *kept = kn_layer_state(kn, &plans_key, sizeof *kept, release_plans);
+    if (!kept) return NULL;
+    for (size_t i = 0; i < kept->count; i++)
+        if (memcmp(&kept->items[i].shape, &shape, sizeof shape) == 0) return kept->items[i].plan;
+    if (kn_reserve_array(kn, &kept->items, &kept->capacity, kept->count + 1, sizeof *kept->items))
         return NULL;
-    }
-    *added = (kept_plan){head->next, shape, plan};
-    head->next = added;
+    kn_fft_plan *plan = kn_make_fft_plan(kn, shape);
+    if (plan) kept->items[kept->count++] = (kept_plan){shape, plan};
     return plan;
 }
 
-static kn_fft_shape take_shape(kn_work *call, kn_fft_desc *desc)
+static kn_fft_shape take_shape(kn_call *call, kn_fft_desc *desc)
 {
     const size_t count = desc->data.count;
     kn_fft_shape shape = {desc->width ? desc->width : KN_MAX(count, 1), KN_MAX(desc->height, 1),
                           .element_size = desc->scalar == KN_DOUBLE ? 16 : 8};
     kn_expect(call, !desc->scalar || desc->scalar == KN_FLOAT || desc->scalar == KN_DOUBLE,
               "scalar must be KN_FLOAT or KN_DOUBLE");
-    kn_take_view(call, &desc->data, shape.element_size, "data");
+    kn_take_view(&(kn_checked_views){.call = call}, &desc->data, shape.element_size, "data");
     kn_expect(call, count % shape.width == 0 && count / shape.width % shape.height == 0,
               "the count must be a multiple of width * height");
     shape.batch = count / shape.width / shape.height;
@@ -64,7 +52,7 @@ static kn_fft_shape take_shape(kn_work *call, kn_fft_desc *desc)
 kn_status kn_fft_sized(kn_context *kn, const kn_fft_desc *given, size_t desc_size)
 {
     kn_fft_desc desc;
-    kn_work call = kn_start_work(kn, "kn_fft", &desc, sizeof desc, given, desc_size);
+    kn_call call = kn_start_algorithm(kn, "kn_fft", &desc, sizeof desc, given, desc_size);
     const kn_fft_shape shape = take_shape(&call, &desc);
     kn_device_info device;
     kn_buffer_info buffer;
@@ -82,7 +70,7 @@ kn_status kn_fft_sized(kn_context *kn, const kn_fft_desc *given, size_t desc_siz
     const size_t size = shape.element_size, count = desc.data.count;
     if (desc.data.offset == 0 && desc.data.stride == size)
         return kn_run_fft_plan(kn, plan, desc.data.buffer, desc.inverse);
-    const kn_view packed = {kn_scratch_words(&call, KN_SCRATCH_SPECTRUM, count * size / 4).buffer,
+    const kn_view packed = {kn_scratch_words(&call, "packed spectrum", count * size / 4).buffer,
                             0, size, count};
     kn_copy_view(&call, packed, desc.data, size, (kn_view){0});
     if (!call.status) call.status = kn_run_fft_plan(kn, plan, packed.buffer, desc.inverse);

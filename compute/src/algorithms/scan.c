@@ -1,5 +1,5 @@
 /* Scans, and compaction, which is a scan of its flags. */
-#include "toolkit.h"
+#include "common.h"
 
 enum { NVIDIA_GROUP = 256, NVIDIA_ITEMS = 48 };
 
@@ -11,7 +11,7 @@ typedef struct scan {
     size_t element_size;
 } scan;
 
-static void pass_ends(kn_work *call, const scan *job)
+static void pass_ends(kn_call *call, const scan *job)
 {
     kn_pass_view(call, "input", job->input);
     kn_pass_view(call, "output", job->output);
@@ -21,12 +21,12 @@ static void pass_ends(kn_work *call, const scan *job)
     kn_pass_view(call, "total", job->total);
 }
 
-static void scan_in_one_pass(kn_work *call, const scan *job)
+static void scan_in_one_pass(kn_call *call, const scan *job)
 {
     const size_t tile = NVIDIA_GROUP * NVIDIA_ITEMS;
     const size_t tiles = KN_MAX((job->input.count + tile - 1) / tile, 1);
-    const kn_view board = kn_scratch_words(call, KN_SCRATCH_SCAN_BOARD, 2 * (tiles + 1));
-    kn_choose_kernel(call, "scan_nvidia", "scan", "%s GROUP=%d ITEMS=%d", job->defines,
+    const kn_view board = kn_scratch_words(call, "scan board", 2 * (tiles + 1));
+    kn_choose_variant(call, "algorithms/scan_nvidia", "scan", "%s GROUP=%d ITEMS=%d", job->defines,
                      NVIDIA_GROUP, NVIDIA_ITEMS);
     pass_ends(call, job);
     kn_pass_uint(call, "count", job->input.count);
@@ -35,14 +35,14 @@ static void scan_in_one_pass(kn_work *call, const scan *job)
     kn_launch_items(call, tiles * NVIDIA_GROUP);
 }
 
-static void scan_in_two_passes(kn_work *call, const scan *job)
+static void scan_in_two_passes(kn_call *call, const scan *job)
 {
-    const uint32_t group = call->toolkit->group;
+    const uint32_t group = call->form.group;
     const size_t groups =
         (job->of_floats ? kn_groups_for_floats : kn_groups_for)(call, job->input.count);
-    const kn_buffer sums = kn_scratch_words(call, KN_SCRATCH_CHUNK_SUMS, groups).buffer;
-    const kn_buffer live = kn_scratch_words(call, KN_SCRATCH_LIVE, 1).buffer;
-    kn_choose_kernel(call, "scan", "sum_chunks", "%s GROUP=%u", job->defines, group);
+    const kn_buffer sums = kn_scratch_words(call, "chunk sums", groups).buffer;
+    const kn_buffer live = kn_scratch_words(call, "live count", 1).buffer;
+    kn_choose_variant(call, "algorithms/scan", "sum_chunks", "%s GROUP=%u", job->defines, group);
     kn_pass_view(call, "input", job->input);
     kn_pass_uint(call, "count", job->input.count);
     kn_pass_view(call, "limit", job->limit);
@@ -50,46 +50,48 @@ static void scan_in_two_passes(kn_work *call, const scan *job)
     kn_pass_buffer(call, "live", live);
     kn_launch_items(call, groups * group);
 
-    kn_choose_kernel(call, "scan", "scan", "%s GROUP=%u", job->defines, group);
+    kn_choose_variant(call, "algorithms/scan", "scan", "%s GROUP=%u", job->defines, group);
     pass_ends(call, job);
     kn_pass_buffer(call, "partials", sums);
     kn_pass_buffer(call, "live", live);
     kn_launch_items(call, groups * group);
 }
 
-static kn_status run(kn_work *call, const scan *job)
+static kn_status run(kn_call *call, const scan *job)
 {
     if (call->status) return call->status;
-    (call->toolkit->nvidia && !job->of_floats ? scan_in_one_pass : scan_in_two_passes)(call, job);
+    (call->form.nvidia && !job->of_floats ? scan_in_one_pass : scan_in_two_passes)(call, job);
     return call->status;
 }
 
 kn_status kn_scan_sized(kn_context *kn, const kn_scan_desc *given, size_t desc_size)
 {
     kn_scan_desc desc;
-    kn_work call = kn_start_work(kn, "kn_scan", &desc, sizeof desc, given, desc_size);
+    kn_call call = kn_start_algorithm(kn, "kn_scan", &desc, sizeof desc, given, desc_size);
+    kn_checked_views views = {.call = &call};
     const bool of_floats = kn_take_scalar(&call, desc.scalar) == KN_FLOAT;
-    kn_take_view(&call, &desc.input, 4, "input");
-    kn_take_optional_view(&call, &desc.output, 4, "output");
+    kn_take_view(&views, &desc.input, 4, "input");
+    kn_take_optional_view(&views, &desc.output, 4, "output");
     scan job = {of_floats ? "T=float" : "T=uint", of_floats, desc.inclusive, desc.input,
                 .output = desc.output.buffer.id ? desc.output : desc.input};
-    job.total = kn_view_at(&call, desc.total, 4, "total");
-    job.limit = kn_view_at(&call, desc.limit, 4, "limit");
+    job.total = kn_view_at(&views, desc.total, 4, "total");
+    job.limit = kn_view_at(&views, desc.limit, 4, "limit");
     kn_expect(&call, job.output.count == job.input.count, "input and output differ in count");
-    kn_expect_alone(&call, desc.output.buffer.id ? "output" : "input", "input");
-    kn_expect_alone(&call, "total", "limit");
+    kn_expect_alone(&views, desc.output.buffer.id ? "output" : "input", "input");
+    kn_expect_alone(&views, "total", "limit");
     return run(&call, &job);
 }
 
 kn_status kn_compact_sized(kn_context *kn, const kn_compact_desc *given, size_t desc_size)
 {
     kn_compact_desc desc;
-    kn_work call = kn_start_work(kn, "kn_compact", &desc, sizeof desc, given, desc_size);
+    kn_call call = kn_start_algorithm(kn, "kn_compact", &desc, sizeof desc, given, desc_size);
+    kn_checked_views views = {.call = &call};
     const size_t size = desc.element_size ? desc.element_size : 4;
     kn_expect(&call, size % 4 == 0, "element_size must be a multiple of 4");
-    kn_take_view(&call, &desc.flags, 4, "flags");
-    kn_take_optional_view(&call, &desc.input, size, "input");
-    kn_take_view(&call, &desc.output, size, "output");
+    kn_take_view(&views, &desc.flags, 4, "flags");
+    kn_take_optional_view(&views, &desc.input, size, "input");
+    kn_take_view(&views, &desc.output, size, "output");
     const bool of_indices = !desc.input.buffer.id;
     kn_expect(&call, !of_indices || size == 4, "with no input, element_size is an index's 4");
     kn_expect(&call,
@@ -98,9 +100,9 @@ kn_status kn_compact_sized(kn_context *kn, const kn_compact_desc *given, size_t 
               "flags, input and output differ in count");
     scan job = {"T=uint COMPACT", .input = desc.flags, .output = desc.output, .source = desc.input,
                 .element_size = size};
-    job.total = kn_view_at(&call, desc.kept, 4, "kept");
-    job.limit = kn_view_at(&call, desc.limit, 4, "limit");
-    kn_expect_alone(&call, "output", NULL);
-    kn_expect_alone(&call, "kept", "limit");
+    job.total = kn_view_at(&views, desc.kept, 4, "kept");
+    job.limit = kn_view_at(&views, desc.limit, 4, "limit");
+    kn_expect_alone(&views, "output", NULL);
+    kn_expect_alone(&views, "kept", "limit");
     return run(&call, &job);
 }

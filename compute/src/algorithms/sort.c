@@ -1,5 +1,5 @@
 /* A radix sort, from the lowest digit up, between the caller's views and scratch memory. */
-#include "toolkit.h"
+#include "common.h"
 
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, MOST_PASSES = 32 / DIGIT_BITS };
 enum { NVIDIA_GROUP = 384, NVIDIA_ITEMS = 19, NVIDIA_MOST_KEYS = 1 << 29 };
@@ -18,7 +18,7 @@ typedef struct sort {
     uint32_t passes;
 } sort;
 
-static void pass_keys(kn_work *call, const sort *job, uint32_t pass, uint32_t most_bits)
+static void pass_keys(kn_call *call, const sort *job, uint32_t pass, uint32_t most_bits)
 {
     const kn_sort_desc *desc = job->desc;
     const uint32_t done = pass * DIGIT_BITS, bits = KN_MIN(desc->bit_count - done, most_bits);
@@ -31,7 +31,7 @@ static void pass_keys(kn_work *call, const sort *job, uint32_t pass, uint32_t mo
     kn_pass_bytes(call, "order", order, sizeof order);
 }
 
-static void pass_moves(kn_work *call, const sort *job, uint32_t pass)
+static void pass_moves(kn_call *call, const sort *job, uint32_t pass)
 {
     const side *from = &job->sides[pass % 2], *to = &job->sides[1 - pass % 2];
     pass_keys(call, job, pass, DIGIT_BITS);
@@ -44,43 +44,43 @@ static void pass_moves(kn_work *call, const sort *job, uint32_t pass)
                                                    : STORED_VALUES);
 }
 
-static void sort_portably(kn_work *call, const sort *job)
+static void sort_portably(kn_call *call, const sort *job)
 {
-    const uint32_t group = call->toolkit->group;
+    const uint32_t group = call->form.group;
     const size_t groups = kn_groups_for(call, job->desc->keys.count);
-    const kn_view places = kn_scratch_words(call, KN_SCRATCH_PLACES, groups * DIGITS);
+    const kn_view places = kn_scratch_words(call, "digit places", groups * DIGITS);
     for (uint32_t pass = 0; pass < job->passes && !call->status; pass++) {
-        kn_choose_kernel(call, "sort", "count_digits", "GROUP=%u", group);
+        kn_choose_variant(call, "algorithms/sort", "count_digits", "GROUP=%u", group);
         pass_keys(call, job, pass, DIGIT_BITS);
         kn_pass_buffer(call, "counts", places.buffer);
         kn_launch_items(call, groups * group);
         if (!call->status) call->status = kn_scan(call->kn, &(kn_scan_desc){.input = places});
 
-        kn_choose_kernel(call, "sort", "move_keys", "GROUP=%u", group);
+        kn_choose_variant(call, "algorithms/sort", "move_keys", "GROUP=%u", group);
         pass_moves(call, job, pass);
         kn_pass_buffer(call, "places", places.buffer);
         kn_launch_items(call, groups * group);
     }
 }
 
-static void pick_for_nvidia(kn_work *call, const char *kernel)
+static void pick_for_nvidia(kn_call *call, const char *kernel)
 {
-    kn_choose_kernel(call, "sort_nvidia", kernel, "GROUP=%d ITEMS=%d", NVIDIA_GROUP, NVIDIA_ITEMS);
+    kn_choose_variant(call, "algorithms/sort_nvidia", kernel, "GROUP=%d ITEMS=%d", NVIDIA_GROUP, NVIDIA_ITEMS);
 }
 
-static void sort_in_one_sweep(kn_work *call, const sort *job)
+static void sort_in_one_sweep(kn_call *call, const sort *job)
 {
     const size_t count = job->desc->keys.count, tile = NVIDIA_GROUP * NVIDIA_ITEMS;
     const size_t tiles = (count + tile - 1) / tile;
-    const kn_view counts = kn_scratch_words(call, KN_SCRATCH_DIGIT_COUNTS, MOST_PASSES * DIGITS);
+    const kn_view counts = kn_scratch_words(call, "digit counts", MOST_PASSES * DIGITS);
     const kn_view board =
-        kn_scratch_words(call, KN_SCRATCH_SORT_BOARD, job->passes * tiles * DIGITS);
+        kn_scratch_words(call, "sort board", job->passes * tiles * DIGITS);
     pick_for_nvidia(call, "count_digits");
     pass_keys(call, job, 0, 32);
     kn_pass_buffer(call, "counts", counts.buffer);
     kn_pass_buffer(call, "board", board.buffer);
     kn_pass_uint(call, "board_fours", board.count / 4);
-    kn_launch_items(call, KN_MIN(tiles, (size_t)call->toolkit->compute_units * 4) * NVIDIA_GROUP);
+    kn_launch_items(call, KN_MIN(tiles, (size_t)call->form.compute_units * 4) * NVIDIA_GROUP);
     const bool counted = !call->status;
 
     pick_for_nvidia(call, "move_keys");
@@ -92,16 +92,17 @@ static void sort_in_one_sweep(kn_work *call, const sort *job)
         kn_launch_items(call, tiles * NVIDIA_GROUP);
     }
     /* The passes clear the counts for the next sort. Without them, it must get new ones. */
-    if (counted && call->status) call->toolkit->scratch[KN_SCRATCH_DIGIT_COUNTS].size = 0;
+    if (counted && call->status) kn_drop_scratch(call, "digit counts");
 }
 
 kn_status kn_sort_sized(kn_context *kn, const kn_sort_desc *given, size_t desc_size)
 {
     kn_sort_desc desc;
-    kn_work call = kn_start_work(kn, "kn_sort", &desc, sizeof desc, given, desc_size);
+    kn_call call = kn_start_algorithm(kn, "kn_sort", &desc, sizeof desc, given, desc_size);
+    kn_checked_views views = {.call = &call};
     desc.scalar = kn_take_scalar(&call, desc.scalar);
-    kn_take_view(&call, &desc.keys, 4, "keys");
-    kn_take_optional_view(&call, &desc.values, 4, "values");
+    kn_take_view(&views, &desc.keys, 4, "keys");
+    kn_take_optional_view(&views, &desc.values, 4, "values");
     const bool has_values = desc.values.buffer.id;
     const size_t count = desc.keys.count;
     kn_expect(&call, !has_values || desc.values.count == count, "keys and values differ in count");
@@ -111,16 +112,16 @@ kn_status kn_sort_sized(kn_context *kn, const kn_sort_desc *given, size_t desc_s
     if (!desc.bit_count) desc.bit_count = 32 - desc.first_bit;
     sort job = {&desc,
                 {{desc.keys, desc.values}},
-                kn_view_at(&call, desc.limit, 4, "limit"),
+                kn_view_at(&views, desc.limit, 4, "limit"),
                 (desc.bit_count + DIGIT_BITS - 1) / DIGIT_BITS};
-    kn_expect_alone(&call, "keys", NULL);
-    kn_expect_alone(&call, "values", NULL);
+    kn_expect_alone(&views, "keys", NULL);
+    kn_expect_alone(&views, "values", NULL);
     if (call.status || !count) return call.status;
 
     side *spare = &job.sides[1];
-    spare->keys = kn_scratch_words(&call, KN_SCRATCH_KEYS, count);
-    if (has_values) spare->values = kn_scratch_words(&call, KN_SCRATCH_VALUES, count);
-    const bool sweeps = call.toolkit->nvidia && count <= NVIDIA_MOST_KEYS;
+    spare->keys = kn_scratch_words(&call, "spare keys", count);
+    if (has_values) spare->values = kn_scratch_words(&call, "spare values", count);
+    const bool sweeps = call.form.nvidia && count <= NVIDIA_MOST_KEYS;
     (sweeps ? sort_in_one_sweep : sort_portably)(&call, &job);
     if (job.passes % 2) {
         kn_copy_view(&call, desc.keys, spare->keys, 4, job.limit);

@@ -1,5 +1,5 @@
 /* Makes cloths, and records their steps. */
-#include "cloth.h"
+#include "constraints.h"
 
 #include <math.h>
 
@@ -34,36 +34,34 @@ typedef struct kn_cloth_args {
     uint32_t collider_count, grabbed;
 } kn_cloth_args;
 
-static kn_status upload(kn_context *kn, cloth *self, const kn_weave *weave)
+static void upload(kn_call *call, cloth *self, const kn_constraints *constraints)
 {
-    const size_t count = self->count = weave->count;
+    const size_t count = self->count = constraints->count;
     const struct {
         const void *data;
         size_t size;
     } contents[BUFFER_COUNT] = {
-        [PARTICLES] = {weave->particles, count * sizeof *weave->particles},
+        [PARTICLES] = {constraints->particles, count * sizeof *constraints->particles},
         [PARTICLE_OF] = {self->particle_of, self->positions.count * sizeof(uint32_t)},
-        [SPANS] = {weave->spans, count * sizeof *weave->spans},
-        [LINKS] = {weave->links, weave->link_count * sizeof *weave->links},
-        [TETHERS] = {weave->tethers, count * 2 * sizeof *weave->tethers},
+        [SPANS] = {constraints->spans, count * sizeof *constraints->spans},
+        [LINKS] = {constraints->links, constraints->link_count * sizeof *constraints->links},
+        [TETHERS] = {constraints->tethers, count * 2 * sizeof *constraints->tethers},
         [VELOCITIES] = {NULL, count * 4 * sizeof(float)},
         [FACINGS] = {NULL, count * 4 * sizeof(uint16_t)},
         [COLLIDERS] = {NULL, MOST_COLLIDERS * sizeof(kn_cloth_collider)},
-        [POSITIONS] = {weave->positions, count * sizeof *weave->positions},
-        [OTHER_POSITIONS] = {NULL, count * sizeof *weave->positions},
+        [POSITIONS] = {constraints->positions, count * sizeof *constraints->positions},
+        [OTHER_POSITIONS] = {NULL, count * sizeof *constraints->positions},
     };
     for (size_t i = 0; i < BUFFER_COUNT; i++)
-        KN_CHECK(kn_make_deform_buffer(kn, &self->buffers[i], contents[i].data, contents[i].size,
-                                       "a cloth"));
-    return KN_OK;
+        self->buffers[i] = kn_make_buffer(call, contents[i].data, contents[i].size, "a cloth");
 }
 
 static kn_status check_desc(kn_context *kn, kn_cloth_desc *desc, size_t count)
 {
-    KN_CHECK(
+    KN_TRY(
         kn_check_vertex_view(kn, &desc->positions, KN_XYZ, count, "kn_create_cloth: positions"));
     if (desc->normals.buffer.id)
-        KN_CHECK(
+        KN_TRY(
             kn_check_vertex_view(kn, &desc->normals, KN_XYZ, count, "kn_create_cloth: normals"));
     if (desc->pin_count && !desc->pins)
         return kn_fail(kn, KN_ERROR_USAGE, "kn_create_cloth: a pin_count needs pins");
@@ -75,27 +73,23 @@ static kn_status check_desc(kn_context *kn, kn_cloth_desc *desc, size_t count)
     return KN_OK;
 }
 
-static kn_status build(kn_context *kn, void *record, const void *given, kn_buffer *handle)
+static void build(kn_call *call, cloth *self, kn_cloth_desc desc)
 {
-    cloth *self = record;
-    kn_cloth_desc desc = *(const kn_cloth_desc *)given;
-    const kn_topology_record *topology = kn_find_topology(kn, desc.topology);
-    if (!topology) return KN_ERROR_HANDLE;
-    KN_CHECK(check_desc(kn, &desc, topology->vertex_count));
+    kn_context *kn = call->kn;
+    const kn_topology_record *topology = kn_get_topology(call, desc.topology);
+    if (!topology || !kn_keep_status(call, check_desc(kn, &desc, topology->vertex_count))) return;
     *self =
         (cloth){.topology = desc.topology, .positions = desc.positions, .normals = desc.normals};
 
     kn_surface surface;
-    kn_weave weave = {0};
-    kn_status status = kn_read_surface(kn, topology, desc.positions, &surface);
-    if (status == KN_OK) status = kn_make_weave(kn, &surface, desc.pins, desc.pin_count, &weave);
+    kn_constraints constraints = {0};
+    if (kn_keep_status(call, kn_read_surface(kn, topology, desc.positions, &surface)))
+        call->status = kn_make_constraints(kn, &surface, desc.pins, desc.pin_count, &constraints);
     self->particle_of = surface.point_of;
     surface.point_of = NULL;
     kn_free_surface(kn, &surface);
-    if (status == KN_OK) status = upload(kn, self, &weave);
-    kn_free_weave(kn, &weave);
-    *handle = self->buffers[PARTICLES];
-    return status;
+    upload(call, self, &constraints);
+    kn_free_constraints(kn, &constraints);
 }
 
 static void release(kn_context *kn, void *record)
@@ -105,18 +99,21 @@ static void release(kn_context *kn, void *record)
     kn_free(kn, self->particle_of);
 }
 
-static const kn_record_type type = {"cloth", sizeof(cloth), release, build};
+static const kn_record_type type = {"cloth", sizeof(cloth), release};
 
 kn_cloth kn_create_cloth_sized(kn_context *kn, const kn_cloth_desc *given, size_t desc_size)
 {
     kn_cloth_desc desc;
-    kn_take_deform_struct(&desc, sizeof desc, given, desc_size);
-    return (kn_cloth){kn_create_record(kn, &type, &desc)};
+    kn_copy_struct(&desc, sizeof desc, given, desc_size);
+    kn_call call = kn_start_call(kn, "kn_create_cloth");
+    cloth *self = kn_new_record(&call, &type);
+    if (self) build(&call, self, desc);
+    return (kn_cloth){kn_add_record(&call, self)};
 }
 
 kn_status kn_destroy_cloth(kn_context *kn, kn_cloth handle)
 {
-    return kn_destroy_record(kn, &type, handle.id);
+    return kn_destroy_record(kn_start_call(kn, "kn_destroy_cloth"), &type, handle.id);
 }
 
 static float sum_of(const float v[3])
@@ -191,90 +188,81 @@ static kn_cloth_args make_args(const cloth *self, const kn_cloth_step *step)
 }
 
 /* Runs a kernel from the latest positions into the other buffer, which then holds the latest. */
-static kn_status advance(kn_call *call, cloth *self, const char *from, const char *to)
+static void advance(kn_call *call, cloth *self, const char *from, const char *to)
 {
     const kn_buffer latest = self->buffers[POSITIONS], other = self->buffers[OTHER_POSITIONS];
-    kn_call_with_buffer(call, from, latest);
-    kn_call_with_buffer(call, to, other);
-    KN_CHECK(kn_call_over(call, self->count));
+    kn_pass_buffer(call, from, latest);
+    kn_pass_buffer(call, to, other);
+    if (kn_launch_items(call, self->count) != KN_OK) return;
     self->buffers[POSITIONS] = other;
     self->buffers[OTHER_POSITIONS] = latest;
-    return KN_OK;
 }
 
-static kn_call call_cloth(kn_context *kn, kn_deform_kernel kernel, const cloth *self,
-                          const kn_cloth_args *args)
+static void choose_with_args(kn_call *call, const char *kernel, const cloth *self,
+                             const kn_cloth_args *args)
 {
-    kn_call call = kn_call_deform_kernel(kn, kernel);
-    kn_call_with_bytes(&call, "args", args, sizeof *args);
-    kn_call_with_buffer(&call, "velocities", self->buffers[VELOCITIES]);
-    kn_call_with_buffer(&call, "facings", self->buffers[FACINGS]);
-    return call;
+    kn_choose_kernel(call, "deform/cloth", kernel);
+    kn_pass_bytes(call, "args", args, sizeof *args);
+    kn_pass_buffer(call, "velocities", self->buffers[VELOCITIES]);
+    kn_pass_buffer(call, "facings", self->buffers[FACINGS]);
 }
 
-static void call_with_anchors(kn_call *call, const cloth *self, const kn_cloth_step *step)
+static void teleport(kn_call *call, const cloth *self, const kn_cloth_step *step)
 {
-    const kn_view none = {.buffer = self->buffers[PARTICLES]};
-    kn_call_with_buffer(call, "particles", self->buffers[PARTICLES]);
-    KN_CALL_WITH_VIEW(call, "anchors", step->anchors.buffer.id ? step->anchors : none);
+    kn_choose_kernel(call, "deform/cloth", "teleport");
+    kn_pass_buffer(call, "particles", self->buffers[PARTICLES]);
+    kn_pass_view(call, "anchors", step->anchors);
+    kn_pass_buffer(call, "positions", self->buffers[POSITIONS]);
+    kn_pass_buffer(call, "velocities", self->buffers[VELOCITIES]);
+    kn_launch_items(call, self->count);
 }
 
-static kn_status teleport(kn_context *kn, const cloth *self, const kn_cloth_step *step)
-{
-    kn_call call = kn_call_deform_kernel(kn, KN_RUN_TELEPORT);
-    call_with_anchors(&call, self, step);
-    kn_call_with_buffer(&call, "positions", self->buffers[POSITIONS]);
-    kn_call_with_buffer(&call, "velocities", self->buffers[VELOCITIES]);
-    return kn_call_over(&call, self->count);
-}
-
-static kn_status simulate(kn_context *kn, cloth *self, const kn_cloth_step *step)
+static void simulate(kn_call *call, cloth *self, const kn_cloth_step *step)
 {
     const kn_buffer *buffers = self->buffers;
     const kn_cloth_args args = make_args(self, step);
-    if (step->collider_count)
-        KN_CHECK(kn_write(kn, buffers[COLLIDERS], 0, step->collider_count * sizeof *step->colliders,
-                          step->colliders));
+    kn_keep_status(call, kn_write(call->kn, buffers[COLLIDERS], 0,
+                                  step->collider_count * sizeof *step->colliders, step->colliders));
 
-    kn_call call = call_cloth(kn, KN_RUN_BEGIN_CLOTH, self, &args);
-    call_with_anchors(&call, self, step);
-    KN_CHECK(advance(&call, self, "positions", "predicted"));
+    choose_with_args(call, "begin_step", self, &args);
+    kn_pass_buffer(call, "particles", buffers[PARTICLES]);
+    kn_pass_view(call, "anchors", step->anchors);
+    advance(call, self, "positions", "predicted");
 
-    call = call_cloth(kn, KN_RUN_SUBSTEP, self, &args);
-    kn_call_with_buffer(&call, "spans", buffers[SPANS]);
-    kn_call_with_buffer(&call, "links", buffers[LINKS]);
-    kn_call_with_buffer(&call, "tethers", buffers[TETHERS]);
-    kn_call_with_buffer(&call, "colliders", buffers[COLLIDERS]);
+    choose_with_args(call, "substep", self, &args);
+    kn_pass_buffer(call, "spans", buffers[SPANS]);
+    kn_pass_buffer(call, "links", buffers[LINKS]);
+    kn_pass_buffer(call, "tethers", buffers[TETHERS]);
+    kn_pass_buffer(call, "colliders", buffers[COLLIDERS]);
     for (uint32_t after = step->substeps; after-- > 0;) {
         const float left = (float)after * args.substep, next = after ? args.substep : 0;
-        kn_call_with_bytes(&call, "left", &left, sizeof left);
-        kn_call_with_bytes(&call, "next", &next, sizeof next);
-        KN_CHECK(advance(&call, self, "predicted", "moved"));
+        kn_pass_bytes(call, "left", &left, sizeof left);
+        kn_pass_bytes(call, "next", &next, sizeof next);
+        advance(call, self, "predicted", "moved");
     }
-    return KN_OK;
 }
 
 kn_status kn_step_cloth_sized(kn_context *kn, kn_cloth handle, const kn_cloth_step *given,
                               size_t step_size)
 {
-    if (!kn || !given) return kn_fail(kn, KN_ERROR_USAGE, "kn_step_cloth: the step is NULL");
-    cloth *self = kn_find_record(kn, &type, handle.id);
-    if (!self) return KN_ERROR_HANDLE;
+    kn_call call = kn_start_call(kn, "kn_step_cloth");
+    kn_expect(&call, given, "the step is NULL");
+    cloth *self = kn_get_record(&call, &type, handle.id);
+    if (!self) return call.status;
     kn_cloth_step step;
-    kn_take_deform_struct(&step, sizeof step, given, step_size);
-    KN_CHECK(check_step(kn, self, &step));
+    kn_copy_struct(&step, sizeof step, given, step_size);
+    KN_TRY(check_step(kn, self, &step));
     /* Shorter than this, a velocity that comes from dividing by it is only rounding. */
     const bool moves = step.dt >= 1e-6f;
     if (!moves && !step.teleport) return KN_OK;
     if (!step.substeps) step.substeps = default_substeps(self, step.dt);
-    if (step.teleport) KN_CHECK(teleport(kn, self, &step));
-    if (moves) KN_CHECK(simulate(kn, self, &step));
+    if (step.teleport) teleport(&call, self, &step);
+    if (moves) simulate(&call, self, &step);
 
-    kn_call call = kn_call_deform_kernel(kn, KN_RUN_PLACE_CLOTH);
-    kn_call_with_buffer(&call, "particle_of", self->buffers[PARTICLE_OF]);
-    kn_call_with_buffer(&call, "particles", self->buffers[POSITIONS]);
-    KN_CALL_WITH_VIEW(&call, "positions", self->positions);
-    KN_CHECK(kn_call_over(&call, self->positions.count));
-    if (!self->normals.buffer.id) return KN_OK;
+    kn_choose_kernel(&call, "deform/cloth", "place_vertices");
+    kn_pass_buffer(&call, "particle_of", self->buffers[PARTICLE_OF]);
+    kn_pass_buffer(&call, "particles", self->buffers[POSITIONS]);
+    kn_pass_view(&call, "positions", self->positions);
+    if (kn_launch_items(&call, self->positions.count) || !self->normals.buffer.id) return call.status;
     return kn_rebuild_normals(kn, self->topology, self->positions, self->normals);
 }

@@ -51,35 +51,30 @@ static void fill(const kn_host_mesh *mesh, const layout *at, kn_pair *entries)
     }
 }
 
-static kn_status build(kn_context *kn, const kn_host_mesh *mesh, const layout *at,
-                       kn_topology_record *topology)
+static void build(kn_call *call, const kn_host_mesh *mesh, const layout *at,
+                  kn_topology_record *topology)
 {
-    KN_CHECK(kn_find_smooth_groups(kn, mesh, at->group));
+    if (!kn_keep_status(call, kn_find_smooth_groups(call->kn, mesh, at->group))) return;
     const size_t entry_count = lay_out(mesh, at);
-    kn_pair *entries = kn_allocate(kn, entry_count, sizeof *entries);
-    if (!entries) return KN_ERROR_MEMORY;
+    kn_pair *entries = kn_allocate(call->kn, entry_count, sizeof *entries);
+    if (!kn_keep_made(call, entries != NULL)) return;
     fill(mesh, at, entries);
-    const kn_status status = kn_make_deform_buffer(
-        kn, &topology->fans, entries, entry_count * sizeof *entries, "a topology's fans");
-    kn_free(kn, entries);
-    KN_CHECK(status);
-    return kn_make_deform_buffer(kn, &topology->spans, at->spans,
-                                 mesh->vertex_count * sizeof *at->spans, "a topology");
+    topology->fans = kn_make_buffer(call, entries, entry_count * sizeof *entries, "a topology's fans");
+    topology->spans = kn_make_buffer(call, at->spans, mesh->vertex_count * sizeof *at->spans, "a topology");
+    kn_free(call->kn, entries);
 }
 
-kn_status kn_make_fans(kn_context *kn, const kn_host_mesh *mesh, kn_topology_record *topology)
+void kn_make_fans(kn_call *call, const kn_host_mesh *mesh, kn_topology_record *topology)
 {
+    kn_context *kn = call->kn;
     const size_t count = mesh->vertex_count;
     const layout at = {.group = kn_allocate(kn, count, sizeof *at.group),
                        .next = kn_allocate(kn, count, sizeof *at.next),
                        .on_seam = kn_allocate(kn, count, sizeof *at.on_seam),
                        .spans = kn_allocate(kn, count, sizeof *at.spans)};
-    const kn_status status = at.group && at.next && at.on_seam && at.spans
-                                 ? build(kn, mesh, &at, topology)
-                                 : KN_ERROR_MEMORY;
+    if (kn_keep_made(call, at.group && at.next && at.on_seam && at.spans)) build(call, mesh, &at, topology);
     kn_free(kn, at.group);
     kn_free(kn, at.next);
     kn_free(kn, at.on_seam);
     kn_free(kn, at.spans);
-    return status;
 }

@@ -4,7 +4,7 @@
 
 static kn_status read_vectors(kn_context *kn, kn_view view, const char *what, float **vectors)
 {
-    KN_CHECK(kn_check_view(kn, &view, KN_XYZ, what));
+    KN_TRY(kn_check_view(kn, &view, KN_XYZ, what));
     const size_t span = (view.count - 1) * view.stride + KN_XYZ;
     *vectors = kn_allocate(kn, span, 1);
     if (!*vectors) return KN_ERROR_MEMORY;
@@ -33,7 +33,7 @@ static kn_status read_indices(kn_context *kn, const kn_topology_desc *desc, kn_h
         return KN_OK;
     }
     const size_t size = desc->index_size ? desc->index_size : sizeof(uint32_t);
-    KN_CHECK(
+    KN_TRY(
         kn_read(kn, desc->indices, desc->index_offset, mesh->index_count * size, mesh->indices));
     if (size == sizeof(uint16_t)) widen(mesh->indices, mesh->index_count);
     for (size_t i = 0; i < mesh->index_count; i++)

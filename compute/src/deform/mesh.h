@@ -2,7 +2,7 @@
 #ifndef KNEAD_DEFORM_MESH_H
 #define KNEAD_DEFORM_MESH_H
 
-#include "registry.h"
+#include "views.h"
 
 typedef struct kn_host_mesh {
     size_t vertex_count, index_count;
@@ -30,10 +30,10 @@ typedef struct kn_topology_record {
     size_t vertex_count, index_count;
 } kn_topology_record;
 
-kn_status kn_make_fans(kn_context *kn, const kn_host_mesh *mesh, kn_topology_record *topology);
+void kn_make_fans(kn_call *call, const kn_host_mesh *mesh, kn_topology_record *topology);
 
-/* NULL, with KN_ERROR_HANDLE, if there is none. */
-const kn_topology_record *kn_find_topology(kn_context *kn, kn_topology topology);
+/* As kn_get_record. */
+const kn_topology_record *kn_get_topology(kn_call *call, kn_topology topology);
 
 /* A mesh in which the vertices at one place are one point, so that it has no seams. */
 typedef struct kn_surface {

@@ -15,31 +15,30 @@ static size_t groups_for(size_t count)
     return groups < MOST_GROUPS ? groups : MOST_GROUPS;
 }
 
-static kn_status record_bounds(kn_context *kn, kn_view positions, size_t instances,
-                               kn_buffer *boxes)
+static kn_status check_bounds(kn_context *kn, kn_view *positions, size_t instances)
 {
-    if (!instances || !positions.count || positions.count % instances)
+    if (!instances || !positions->count || positions->count % instances)
         return kn_fail(kn, KN_ERROR_USAGE, "kn_find_bounds: %zu positions are not %zu instances",
-                       positions.count, instances);
-    const size_t count = positions.count / instances, groups = groups_for(count);
-    const kn_bounds empty = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    KN_CHECK(kn_check_instances(kn, &positions, count, "kn_find_bounds: positions"));
-    KN_CHECK(kn_borrow_deform_scratch(kn, instances * sizeof empty, boxes));
-    KN_CHECK(kn_fill(kn, *boxes, 0, instances * sizeof empty, &empty, sizeof empty));
-
-    kn_call call = kn_call_deform_kernel(kn, KN_RUN_BOUNDS);
-    KN_CALL_WITH_VIEW(&call, "positions", positions);
-    kn_call_with_count(&call, "count", count);
-    kn_call_with_count(&call, "groups", groups);
-    kn_call_with_buffer(&call, "bounds", *boxes);
-    return kn_call_over(&call, instances * groups * GROUP);
+                       positions->count, instances);
+    return kn_check_instances(kn, positions, positions->count / instances, "kn_find_bounds: positions");
 }
 
 kn_ticket kn_find_bounds(kn_context *kn, kn_view positions, size_t instances, kn_bounds *bounds)
 {
-    kn_buffer boxes = {0};
-    if (!kn || record_bounds(kn, positions, instances, &boxes) != KN_OK) return (kn_ticket){0};
-    return kn_read_async(kn, boxes, 0, instances * sizeof *bounds, bounds);
+    kn_call call = kn_start_call(kn, "kn_find_bounds");
+    if (call.status || check_bounds(kn, &positions, instances) || !instances) return (kn_ticket){0};
+    const size_t count = positions.count / instances, groups = groups_for(count);
+    const size_t size = instances * sizeof *bounds;
+    const kn_bounds empty = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    const kn_buffer boxes = kn_scratch(&call, "query answers", size);
+    if (!call.status) call.status = kn_fill(kn, boxes, 0, size, &empty, sizeof empty);
+    kn_choose_kernel(&call, "deform/queries", "find_bounds");
+    kn_pass_view(&call, "positions", positions);
+    kn_pass_uint(&call, "count", count);
+    kn_pass_uint(&call, "groups", groups);
+    kn_pass_buffer(&call, "bounds", boxes);
+    if (kn_launch_items(&call, instances * groups * GROUP)) return (kn_ticket){0};
+    return kn_read_async(kn, boxes, 0, size, bounds);
 }
 
 typedef struct ray_query {
@@ -49,50 +48,47 @@ typedef struct ray_query {
     kn_buffer scratch; /* a key for each group; the hit is then written over them */
 } ray_query;
 
-static kn_call call_with_ray(kn_context *kn, kn_deform_kernel kernel, const ray_query *ray)
+static void choose_with_ray(kn_call *call, const char *kernel, const ray_query *ray)
 {
     const kn_pair counts = {(uint32_t)ray->mesh->vertex_count,
                             (uint32_t)(ray->mesh->index_count / 3)};
-    kn_call call = kn_call_deform_kernel(kn, kernel);
-    kn_call_with_buffer(&call, "indices", ray->mesh->indices);
-    kn_call_with_bytes(&call, "counts", &counts, sizeof counts);
-    KN_CALL_WITH_VIEW(&call, "positions", ray->positions);
-    kn_call_with_bytes(&call, "origin", ray->origin, sizeof ray->origin);
-    kn_call_with_bytes(&call, "direction", ray->direction, sizeof ray->direction);
-    kn_call_with_buffer(&call, "keys", ray->scratch);
-    return call;
+    kn_choose_kernel(call, "deform/queries", kernel);
+    kn_pass_buffer(call, "indices", ray->mesh->indices);
+    kn_pass_bytes(call, "counts", &counts, sizeof counts);
+    kn_pass_view(call, "positions", ray->positions);
+    kn_pass_bytes(call, "origin", ray->origin, sizeof ray->origin);
+    kn_pass_bytes(call, "direction", ray->direction, sizeof ray->direction);
+    kn_pass_buffer(call, "keys", ray->scratch);
 }
 
-static kn_status record_pick(kn_context *kn, ray_query *ray)
+static kn_status record_pick(kn_call *call, ray_query *ray)
 {
     const size_t count = ray->mesh->vertex_count;
-    KN_CHECK(kn_check_instances(kn, &ray->positions, count, "kn_pick: positions"));
+    KN_TRY(kn_check_instances(call->kn, &ray->positions, count, "kn_pick: positions"));
     const uint64_t total = (uint64_t)(ray->positions.count / count) * (ray->mesh->index_count / 3);
     if (total > INT32_MAX)
-        return kn_fail(kn, KN_ERROR_RANGE, "kn_pick: at most %d triangles", INT32_MAX);
+        return kn_fail(call->kn, KN_ERROR_RANGE, "kn_pick: at most %d triangles", INT32_MAX);
     const size_t groups = groups_for((size_t)total);
-    KN_CHECK(kn_borrow_deform_scratch(kn, MOST_GROUPS * sizeof(uint64_t), &ray->scratch));
+    ray->scratch = kn_scratch(call, "query answers", MOST_GROUPS * sizeof(uint64_t));
 
-    kn_call call = call_with_ray(kn, KN_RUN_RAY, ray);
-    kn_call_with_count(&call, "total", (size_t)total);
-    KN_CHECK(kn_call_over(&call, groups * GROUP));
-    call = call_with_ray(kn, KN_RUN_HIT, ray);
-    kn_call_with_count(&call, "key_count", groups);
-    kn_call_with_buffer(&call, "answer", ray->scratch);
-    return kn_call_over(&call, 1);
+    choose_with_ray(call, "cast_ray", ray);
+    kn_pass_uint(call, "total", (size_t)total);
+    kn_launch_items(call, groups * GROUP);
+    choose_with_ray(call, "describe_hit", ray);
+    kn_pass_uint(call, "key_count", groups);
+    kn_pass_buffer(call, "answer", ray->scratch);
+    return kn_launch_items(call, 1);
 }
 
 kn_ticket kn_pick(kn_context *kn, kn_topology topology, kn_view positions, const float origin[3],
                   const float direction[3], kn_hit *hit)
 {
-    if (!kn || !origin || !direction) {
-        kn_fail(kn, KN_ERROR_USAGE, "kn_pick: the ray's origin or direction is NULL");
-        return (kn_ticket){0};
-    }
-    ray_query ray = {.mesh = kn_find_topology(kn, topology),
-                     .positions = positions,
-                     .origin = {origin[0], origin[1], origin[2]},
-                     .direction = {direction[0], direction[1], direction[2]}};
-    if (!ray.mesh || record_pick(kn, &ray) != KN_OK) return (kn_ticket){0};
+    kn_call call = kn_start_call(kn, "kn_pick");
+    kn_expect(&call, origin && direction, "the ray's origin or direction is NULL");
+    ray_query ray = {.mesh = kn_get_topology(&call, topology), .positions = positions};
+    if (!ray.mesh || !origin || !direction) return (kn_ticket){0};
+    memcpy(ray.origin, origin, KN_XYZ);
+    memcpy(ray.direction, direction, KN_XYZ);
+    if (record_pick(&call, &ray) != KN_OK) return (kn_ticket){0};
     return kn_read_async(kn, ray.scratch, 0, sizeof *hit, hit);
 }

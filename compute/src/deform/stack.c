@@ -7,8 +7,8 @@ static kn_view packed_view(kn_buffer buffer, size_t count)
     return (kn_view){.buffer = buffer, .stride = KN_XYZ, .count = count};
 }
 
-static kn_call call_step(kn_context *kn, const kn_stack_record *stack, const kn_step *step,
-                         kn_view from, kn_view to)
+static void choose_step(kn_call *call, const char *file, const char *kernel, const kn_stack_record *stack,
+                        const kn_step *step, kn_view from, kn_view to)
 {
     kn_step_args args = step->args;
     args.from = kn_view_in_words(from);
@@ -16,61 +16,51 @@ static kn_call call_step(kn_context *kn, const kn_stack_record *stack, const kn_
     args.count = (uint32_t)stack->count;
     args.from_step = from.count > stack->count ? args.count : 0;
 
-    kn_call call = kn_call_deform_kernel(kn, (kn_deform_kernel)step->kernel);
-    kn_call_with_bytes(&call, "args", &args, sizeof args);
-    kn_call_with_buffer(&call, "from", from.buffer);
-    kn_call_with_buffer(&call, "to", to.buffer);
-    /* A kernel needs some buffer even where its view is left out. */
-    kn_call_with_buffer(&call, "weights", step->weights.id ? step->weights : from.buffer);
-    return call;
+    kn_choose_kernel(call, file, kernel);
+    kn_pass_bytes(call, "args", &args, sizeof args);
+    kn_pass_buffer(call, "from", from.buffer);
+    kn_pass_buffer(call, "to", to.buffer);
+    kn_pass_buffer(call, "weights", step->weights);
 }
 
-static kn_status copy(kn_context *kn, const kn_stack_record *stack, kn_view from, kn_view to)
+static void copy(kn_call *call, const char *kernel, const kn_stack_record *stack, kn_view from, kn_view to)
 {
-    kn_call call = call_step(kn, stack, &(kn_step){.kernel = KN_RUN_COPY}, from, to);
-    return kn_call_over(&call, to.count);
+    choose_step(call, "deform/poses", kernel, stack, &(kn_step){0}, from, to);
+    kn_launch_items(call, to.count);
 }
 
-static kn_status keep_rest(kn_context *kn, const kn_stack_record *stack, kn_view from,
-                           kn_view *rest)
+static kn_view keep_rest(kn_call *call, const kn_stack_record *stack, kn_view from)
 {
-    KN_CHECK(kn_make_deform_buffer(kn, &rest->buffer, NULL, stack->count * KN_XYZ,
-                                   "a stack's rest pose"));
-    *rest = packed_view(rest->buffer, stack->count);
-    return copy(kn, stack, from, *rest);
-}
-
-static kn_status copy_tangents(kn_context *kn, const kn_stack_record *stack, kn_view from,
-                               kn_view to)
-{
-    kn_call call = call_step(kn, stack, &(kn_step){.kernel = KN_RUN_COPY_TANGENTS}, from, to);
-    return kn_call_over(&call, to.count);
+    const kn_view rest = packed_view(kn_make_buffer(call, NULL, stack->count * KN_XYZ, "a stack's rest pose"), stack->count);
+    copy(call, "copy", stack, from, rest);
+    return rest;
 }
 
 /* The game's own, over built ones for a game that has none. */
-static kn_status keep_rest_tangents(kn_context *kn, kn_stack_record *stack)
+static void keep_rest_tangents(kn_call *call, kn_stack_record *stack)
 {
     kn_view *rest = &stack->rest_tangents;
     *rest = (kn_view){.stride = 4 * sizeof(float), .count = stack->count};
-    KN_CHECK(kn_make_deform_buffer(kn, &rest->buffer, NULL, rest->count * rest->stride,
-                                   "a stack's rest tangents"));
-    KN_CHECK(kn_rebuild_tangents(kn, stack->desc.topology, stack->rest_positions,
-                                 stack->rest_normals, stack->desc.uvs, *rest));
-    return copy_tangents(kn, stack, stack->desc.tangents, *rest);
+    rest->buffer = kn_make_buffer(call, NULL, rest->count * rest->stride, "a stack's rest tangents");
+    if (!call->status)
+        call->status = kn_rebuild_tangents(call->kn, stack->desc.topology, stack->rest_positions,
+                                 stack->rest_normals, stack->desc.uvs, *rest);
+    copy(call, "copy_tangents", stack, stack->desc.tangents, *rest);
 }
 
-static kn_status check_desc(kn_context *kn, kn_stack_desc *desc, size_t count)
+static kn_status check_desc(kn_call *call, kn_stack_desc *desc, size_t count)
 {
+    kn_context *kn = call->kn;
     const size_t total = desc->positions.count;
     if (!count || total % desc->instances)
         return kn_fail(kn, KN_ERROR_USAGE, "kn_create_stack: %zu positions are not %zu instances",
                        total, desc->instances);
-    KN_CHECK(kn_check_instances(kn, &desc->positions, count, "kn_create_stack: positions"));
+    KN_TRY(kn_check_instances(kn, &desc->positions, count, "kn_create_stack: positions"));
     if (desc->normals.buffer.id)
-        KN_CHECK(
+        KN_TRY(
             kn_check_vertex_view(kn, &desc->normals, KN_XYZ, total, "kn_create_stack: normals"));
     if (desc->topology.id) {
-        const kn_topology_record *topology = kn_find_topology(kn, desc->topology);
+        const kn_topology_record *topology = kn_get_topology(call, desc->topology);
         if (!topology) return KN_ERROR_HANDLE;
         if (topology->vertex_count != count)
             return kn_fail(kn, KN_ERROR_USAGE,
@@ -81,26 +71,10 @@ static kn_status check_desc(kn_context *kn, kn_stack_desc *desc, size_t count)
     if (!desc->normals.buffer.id || !desc->uvs.buffer.id || !desc->topology.id)
         return kn_fail(kn, KN_ERROR_USAGE,
                        "kn_create_stack: tangents need normals, uvs and a topology");
-    KN_CHECK(
+    KN_TRY(
         kn_check_vertex_view(kn, &desc->uvs, 2 * sizeof(float), count, "kn_create_stack: uvs"));
     return kn_check_vertex_view(kn, &desc->tangents, 4 * sizeof(float), total,
                                 "kn_create_stack: tangents");
-}
-
-static kn_status build(kn_context *kn, void *record, const void *given, kn_buffer *handle)
-{
-    kn_stack_record *stack = record;
-    kn_stack_desc *desc = &stack->desc;
-    *desc = *(const kn_stack_desc *)given;
-    if (!desc->instances) desc->instances = 1;
-    stack->count = desc->positions.count / desc->instances;
-    stack->steps_changed = true;
-    KN_CHECK(check_desc(kn, desc, stack->count));
-    KN_CHECK(keep_rest(kn, stack, desc->positions, &stack->rest_positions));
-    *handle = stack->rest_positions.buffer;
-    if (desc->normals.buffer.id)
-        KN_CHECK(keep_rest(kn, stack, desc->normals, &stack->rest_normals));
-    return desc->tangents.buffer.id ? keep_rest_tangents(kn, stack) : KN_OK;
 }
 
 static void release(kn_context *kn, void *record)
@@ -116,30 +90,39 @@ static void release(kn_context *kn, void *record)
     kn_free(kn, stack->values);
 }
 
-static const kn_record_type type = {"stack", sizeof(kn_stack_record), release, build};
+static const kn_record_type type = {"stack", sizeof(kn_stack_record), release};
 
 kn_stack kn_create_stack_sized(kn_context *kn, const kn_stack_desc *given, size_t desc_size)
 {
-    kn_stack_desc desc;
-    kn_take_deform_struct(&desc, sizeof desc, given, desc_size);
-    return (kn_stack){kn_create_record(kn, &type, &desc)};
+    kn_call call = kn_start_call(kn, "kn_create_stack");
+    kn_stack_record *stack = kn_new_record(&call, &type);
+    if (!stack) return (kn_stack){0};
+    kn_stack_desc *desc = &stack->desc;
+    kn_copy_struct(desc, sizeof *desc, given, desc_size);
+    if (!desc->instances) desc->instances = 1;
+    stack->count = desc->positions.count / desc->instances;
+    stack->steps_changed = true;
+    kn_keep_status(&call, check_desc(&call, desc, stack->count));
+    stack->rest_positions = keep_rest(&call, stack, desc->positions);
+    if (desc->normals.buffer.id) stack->rest_normals = keep_rest(&call, stack, desc->normals);
+    if (desc->tangents.buffer.id) keep_rest_tangents(&call, stack);
+    return (kn_stack){kn_add_record(&call, stack)};
 }
 
 kn_status kn_destroy_stack(kn_context *kn, kn_stack stack)
 {
-    return kn_destroy_record(kn, &type, stack.id);
+    return kn_destroy_record(kn_start_call(kn, "kn_destroy_stack"), &type, stack.id);
 }
 
 kn_status kn_touch_stack(kn_context *kn, kn_stack handle)
 {
-    if (!kn) return KN_ERROR_USAGE;
-    kn_stack_record *stack = kn_find_record(kn, &type, handle.id);
-    if (!stack) return KN_ERROR_HANDLE;
-    stack->steps_changed = true;
-    return KN_OK;
+    kn_call call = kn_start_call(kn, "kn_touch_stack");
+    kn_stack_record *stack = kn_get_record(&call, &type, handle.id);
+    if (stack) stack->steps_changed = true;
+    return call.status;
 }
 
-static kn_status upload_neighbours(kn_context *kn, kn_stack_record *stack,
+static void upload_neighbours(kn_call *call, kn_stack_record *stack,
                                    const kn_surface *surface, kn_pair *spans, uint32_t *neighbours)
 {
     uint32_t total = 0;
@@ -152,166 +135,167 @@ static kn_status upload_neighbours(kn_context *kn, kn_stack_record *stack,
     for (size_t i = 0; i < stack->count; i++)
         spans[i] = spans[surface->vertex_of[surface->point_of[i]]];
 
-    kn_destroy_buffer(kn, stack->neighbours);
-    KN_CHECK(kn_make_deform_buffer(kn, &stack->neighbours, neighbours, total * sizeof *neighbours,
-                                   "a stack's neighbours"));
-    return kn_make_deform_buffer(kn, &stack->spans, spans, stack->count * sizeof *spans,
-                                 "a stack's spans");
+    kn_destroy_buffer(call->kn, stack->neighbours);
+    stack->neighbours = kn_make_buffer(call, neighbours, total * sizeof *neighbours, "a stack's neighbours");
+    stack->spans = kn_make_buffer(call, spans, stack->count * sizeof *spans, "a stack's spans");
 }
 
-static kn_status find_neighbours(kn_context *kn, kn_stack_record *stack)
+static void find_neighbours(kn_call *call, kn_stack_record *stack)
 {
-    const kn_topology_record *topology = kn_find_topology(kn, stack->desc.topology);
-    if (!topology) return KN_ERROR_HANDLE;
+    kn_context *kn = call->kn;
+    const kn_topology_record *topology = kn_get_topology(call, stack->desc.topology);
+    if (!topology) return;
     kn_surface surface;
-    kn_status status = kn_read_surface(kn, topology, stack->rest_positions, &surface);
+    call->status = kn_read_surface(kn, topology, stack->rest_positions, &surface);
     kn_pair *spans = kn_allocate(kn, stack->count, sizeof *spans);
     uint32_t *neighbours = kn_allocate(kn, topology->index_count, 2 * sizeof *neighbours);
-    if (status == KN_OK)
-        status = spans && neighbours ? upload_neighbours(kn, stack, &surface, spans, neighbours)
-                                     : KN_ERROR_MEMORY;
+    if (kn_keep_made(call, spans && neighbours)) upload_neighbours(call, stack, &surface, spans, neighbours);
     kn_free(kn, neighbours);
     kn_free(kn, spans);
     kn_free_surface(kn, &surface);
-    return status;
 }
 
 /* Where the steps so far have left the mesh. */
 typedef struct progress {
-    kn_context *kn;
+    kn_call *call;
     kn_stack_record *stack;
     kn_view positions, normals, tangents;
 } progress;
 
-static kn_status borrow_scratch(const progress *run, kn_view *scratch)
+static kn_view borrow_scratch(const progress *run)
 {
-    *scratch = packed_view((kn_buffer){0}, run->stack->desc.positions.count);
-    return kn_borrow_deform_scratch(run->kn, scratch->count * KN_XYZ, &scratch->buffer);
+    const size_t count = run->stack->desc.positions.count;
+    return packed_view(kn_scratch(run->call, "spare positions", count * KN_XYZ), count);
 }
 
 /* It ends in the game's buffer, by way of the scratch as often as that takes. */
-static kn_status run_smooth(progress *run, const kn_step *step)
+static void run_smooth(progress *run, const kn_step *step)
 {
+    kn_call *call = run->call;
     kn_stack_record *stack = run->stack;
-    const kn_view out = stack->desc.positions;
-    kn_view scratch;
-    KN_CHECK(borrow_scratch(run, &scratch));
-    if (!stack->spans.id) KN_CHECK(find_neighbours(run->kn, stack));
+    const kn_view out = stack->desc.positions, scratch = borrow_scratch(run);
+    if (!stack->spans.id) find_neighbours(call, stack);
     for (uint32_t i = 0; i < step->repeats; i++) {
         const kn_view to = run->positions.buffer.id == out.buffer.id ? scratch : out;
-        kn_call call = call_step(run->kn, stack, step, run->positions, to);
-        kn_call_with_buffer(&call, "spans", stack->spans);
-        kn_call_with_buffer(&call, "neighbours", stack->neighbours);
-        KN_CHECK(kn_call_over(&call, to.count));
+        choose_step(call, "deform/shapes", "smooth", stack, step, run->positions, to);
+        kn_pass_buffer(call, "spans", stack->spans);
+        kn_pass_buffer(call, "neighbours", stack->neighbours);
+        kn_launch_items(call, to.count);
         run->positions = to;
     }
-    return run->positions.buffer.id == out.buffer.id ? KN_OK : copy(run->kn, stack, scratch, out);
+    if (run->positions.buffer.id != out.buffer.id) copy(call, "copy", stack, scratch, out);
 }
 
-static kn_status run_user_kernel(const progress *run, kn_step *step)
+static void run_user_kernel(const progress *run, kn_step *step)
 {
-    kn_view scratch;
-    KN_CHECK(borrow_scratch(run, &scratch));
-    KN_CHECK(copy(run->kn, run->stack, run->positions, scratch));
-    KN_CHECK(kn_set_buffer(run->kn, step->user, "position", scratch.buffer));
-    KN_CHECK(kn_run(run->kn, step->user, scratch.count));
+    kn_call *call = run->call;
+    const kn_view scratch = borrow_scratch(run);
+    copy(call, "copy", run->stack, run->positions, scratch);
+    call->kernel = step->user;
+    kn_pass_buffer(call, "position", scratch.buffer);
+    kn_launch_items(call, scratch.count);
     step->args.first = kn_view_in_words(scratch);
-    kn_call call = call_step(run->kn, run->stack, step, run->positions, run->stack->desc.positions);
-    kn_call_with_buffer(&call, "first", scratch.buffer);
-    return kn_call_over(&call, scratch.count);
+    choose_step(call, "deform/poses", "blend", run->stack, step, run->positions, run->stack->desc.positions);
+    kn_pass_buffer(call, "first", scratch.buffer);
+    kn_launch_items(call, scratch.count);
 }
 
-static kn_status run_pose(progress *run, kn_step *step)
+static void run_pose(progress *run, const char *kernel, kn_step *step)
 {
+    kn_call *call = run->call;
     const kn_stack_record *stack = run->stack;
-    const kn_view out = stack->desc.positions, normals = stack->desc.normals;
-    const bool carry = stack->carries_normals && normals.buffer.id;
-    const kn_view tangents = stack->desc.tangents;
-    const bool carry_tangents = carry && tangents.buffer.id;
-    if (carry_tangents) {
-        step->args.from_tangents = kn_view_in_words(run->tangents);
-        step->args.to_tangents = kn_view_in_words(tangents);
-    }
-    if (carry) {
-        step->args.from_normals = kn_view_in_words(run->normals);
-        step->args.to_normals = kn_view_in_words(normals);
-    }
-    kn_call call = call_step(run->kn, stack, step, run->positions, out);
-    kn_call_with_buffer(&call, "from_normals", carry ? run->normals.buffer : out.buffer);
-    kn_call_with_buffer(&call, "to_normals", carry ? normals.buffer : out.buffer);
-    kn_call_with_buffer(&call, "from_tangents", carry_tangents ? run->tangents.buffer : out.buffer);
-    kn_call_with_buffer(&call, "to_tangents", carry_tangents ? tangents.buffer : out.buffer);
-    kn_call_with_buffer(&call, "values", stack->value_buffer);
+    const kn_view none = {0}, out = stack->desc.positions;
+    const kn_view normals = stack->carries_normals ? stack->desc.normals : none;
+    const kn_view tangents = stack->carries_normals ? stack->desc.tangents : none;
+    step->args.from_normals = kn_view_in_words(run->normals);
+    step->args.to_normals = kn_view_in_words(normals);
+    step->args.from_tangents = kn_view_in_words(run->tangents);
+    step->args.to_tangents = kn_view_in_words(tangents);
+    choose_step(call, "deform/poses", kernel, stack, step, run->positions, out);
+    kn_pass_buffer(call, "from_normals", run->normals.buffer);
+    kn_pass_buffer(call, "to_normals", normals.buffer);
+    kn_pass_buffer(call, "from_tangents", run->tangents.buffer);
+    kn_pass_buffer(call, "to_tangents", tangents.buffer);
+    kn_pass_buffer(call, "values", stack->value_buffer);
     if (step->first.id) {
-        kn_call_with_buffer(&call, "first", step->first);
-        kn_call_with_buffer(&call, "second", step->second);
+        kn_pass_buffer(call, "first", step->first);
+        kn_pass_buffer(call, "second", step->second);
     }
     run->normals = normals;
     run->tangents = tangents;
-    return kn_call_over(&call, out.count);
+    kn_launch_items(call, out.count);
 }
 
-static kn_status run_step(progress *run, kn_step step)
+static void run_shape(const progress *run, const char *kernel, const kn_step *step)
 {
-    switch (step.kernel) {
-    case KN_RUN_SMOOTH: return run_smooth(run, &step);
-    case KN_RUN_BLEND: return run_user_kernel(run, &step);
-    case KN_RUN_TRANSFORM:
-    case KN_RUN_MORPH:
-    case KN_RUN_SKIN:
-    case KN_RUN_DUAL_SKIN: return run_pose(run, &step);
-    default: break;
-    }
     const kn_view out = run->stack->desc.positions;
-    kn_call call = call_step(run->kn, run->stack, &step, run->positions, out);
-    if (step.kernel == KN_RUN_LATTICE)
-        kn_call_with_buffer(&call, "values", run->stack->value_buffer);
-    return kn_call_over(&call, out.count);
+    choose_step(run->call, "deform/shapes", kernel, run->stack, step, run->positions, out);
+    if (step->kind == KN_DEFORM_LATTICE) kn_pass_buffer(run->call, "values", run->stack->value_buffer);
+    kn_launch_items(run->call, out.count);
+}
+
+static void run_step(progress *run, kn_step step)
+{
+    switch (step.kind) {
+    case KN_DEFORM_SMOOTH: run_smooth(run, &step); break;
+    case KN_DEFORM_KERNEL: run_user_kernel(run, &step); break;
+    case KN_DEFORM_MORPH: run_pose(run, "morph", &step); break;
+    case KN_DEFORM_SKIN: run_pose(run, "skin", &step); break;
+    case KN_DEFORM_DUAL_SKIN: run_pose(run, "dual_skin", &step); break;
+    case KN_DEFORM_TWIST: run_shape(run, "twist", &step); break;
+    case KN_DEFORM_BEND: run_shape(run, "bend", &step); break;
+    case KN_DEFORM_TAPER: run_shape(run, "taper", &step); break;
+    case KN_DEFORM_WAVE: run_shape(run, "wave", &step); break;
+    case KN_DEFORM_NOISE: run_shape(run, "roughen", &step); break;
+    case KN_DEFORM_LATTICE: run_shape(run, "lattice", &step); break;
+    default: run_pose(run, "transform", &step);
+    }
 }
 
 /* In pieces that kn_write takes without waiting. */
-static kn_status upload_values(kn_context *kn, kn_stack_record *stack)
+static void upload_values(kn_call *call, kn_stack_record *stack)
 {
     const size_t size = stack->value_count * sizeof(float), piece = (size_t)1 << 20;
-    if (!size) return KN_OK;
-    KN_CHECK(kn_reserve_deform_buffer(kn, &stack->value_buffer, size, "a stack's values"));
-    for (size_t done = 0; done < size; done += piece)
-        KN_CHECK(kn_write(kn, stack->value_buffer, done, size - done < piece ? size - done : piece,
-                          (const char *)stack->values + done));
-    return KN_OK;
+    if (size > stack->value_buffer_size) {
+        kn_destroy_buffer(call->kn, stack->value_buffer);
+        stack->value_buffer = kn_make_buffer(call, NULL, size, "a stack's values");
+        stack->value_buffer_size = call->status ? 0 : size;
+    }
+    for (size_t done = 0; done < size && !call->status; done += piece)
+        call->status = kn_write(call->kn, stack->value_buffer, done, size - done < piece ? size - done : piece,
+                          (const char *)stack->values + done);
 }
 
-static kn_status run_steps(kn_context *kn, kn_stack_record *stack)
+static kn_status run_steps(kn_call *call, kn_stack_record *stack)
 {
     const kn_stack_desc *out = &stack->desc;
-    progress run = {kn, stack, stack->rest_positions, stack->rest_normals, stack->rest_tangents};
-    if (stack->values_changed) KN_CHECK(upload_values(kn, stack));
+    progress run = {call, stack, stack->rest_positions, stack->rest_normals, stack->rest_tangents};
+    if (stack->values_changed) upload_values(call, stack);
     for (size_t i = 0; i < stack->step_count; i++) {
-        KN_CHECK(run_step(&run, stack->steps[i]));
+        run_step(&run, stack->steps[i]);
         run.positions = out->positions;
     }
     if (!stack->step_count) {
-        KN_CHECK(copy(kn, stack, run.positions, out->positions));
-        if (out->normals.buffer.id) KN_CHECK(copy(kn, stack, run.normals, out->normals));
-        if (out->tangents.buffer.id)
-            KN_CHECK(copy_tangents(kn, stack, run.tangents, out->tangents));
+        copy(call, "copy", stack, run.positions, out->positions);
+        if (out->normals.buffer.id) copy(call, "copy", stack, run.normals, out->normals);
+        if (out->tangents.buffer.id) copy(call, "copy_tangents", stack, run.tangents, out->tangents);
     }
-    if (!out->normals.buffer.id || stack->carries_normals) return KN_OK;
-    KN_CHECK(kn_rebuild_normals(kn, out->topology, out->positions, out->normals));
+    if (call->status || !out->normals.buffer.id || stack->carries_normals) return call->status;
+    KN_TRY(kn_rebuild_normals(call->kn, out->topology, out->positions, out->normals));
     if (!out->tangents.buffer.id) return KN_OK;
-    return kn_rebuild_tangents(kn, out->topology, out->positions, out->normals, out->uvs,
+    return kn_rebuild_tangents(call->kn, out->topology, out->positions, out->normals, out->uvs,
                                out->tangents);
 }
 
 kn_status kn_deform_sized(kn_context *kn, kn_stack handle, const kn_deformer *deformers,
                           size_t count, size_t deformer_size)
 {
-    if (!kn) return KN_ERROR_USAGE;
-    kn_stack_record *stack = kn_find_record(kn, &type, handle.id);
-    if (!stack) return KN_ERROR_HANDLE;
+    kn_call call = kn_start_call(kn, "kn_deform");
+    kn_stack_record *stack = kn_get_record(&call, &type, handle.id);
+    if (!stack) return call.status;
     kn_status status = kn_plan_steps(kn, stack, deformers, count, deformer_size);
     if (status == KN_OK && (stack->steps_changed || stack->values_changed))
-        status = run_steps(kn, stack);
+        status = run_steps(&call, stack);
     stack->steps_changed = stack->values_changed = status != KN_OK;
     return status;
 }

@@ -20,7 +20,7 @@ typedef struct kn_step {
     kn_buffer weights, first, second;
     kn_kernel user;
     uint64_t user_state; /* a digest of that kernel's version and arguments */
-    uint32_t kernel;     /* a kn_deform_kernel */
+    uint32_t kind; /* a kn_deformer_kind */
     uint32_t repeats;
 } kn_step;
 
@@ -35,6 +35,7 @@ typedef struct kn_stack_record {
     float *values; /* every step's, as the kernels take them */
     size_t value_count, value_capacity;
     kn_buffer value_buffer;
+    size_t value_buffer_size;
     bool steps_changed, values_changed; /* since they last ran */
     bool carries_normals;               /* and tangents */
 } kn_stack_record;

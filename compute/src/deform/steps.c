@@ -43,22 +43,10 @@ static kn_status take_view(const plan *of, kn_view view, size_t element_size, si
     char what[96];
     snprintf(what, sizeof what, "kn_deform: deformer %zu (%s): %s", of->index, of->name, field);
     if (!view.buffer.id) return kn_fail(of->kn, KN_ERROR_USAGE, "%s: it needs them", what);
-    KN_CHECK(kn_check_vertex_view(of->kn, &view, element_size, count, what));
+    KN_TRY(kn_check_vertex_view(of->kn, &view, element_size, count, what));
     *buffer = view.buffer;
     *words = kn_view_in_words(view);
     return KN_OK;
-}
-
-/* Returns an array with room for `count`, and the old one's contents; NULL leaves the old one. */
-static void *grow(kn_context *kn, void *old, size_t *capacity, size_t count, size_t size)
-{
-    if (count <= *capacity) return old;
-    void *grown = kn_allocate(kn, count + count / 2, size);
-    if (!grown) return NULL;
-    if (old) memcpy(grown, old, *capacity * size);
-    kn_free(kn, old);
-    *capacity = count + count / 2;
-    return grown;
 }
 
 /* ---- Values --------------------------------------------------------------------------------- */
@@ -70,11 +58,8 @@ static kn_status start_values(plan *of, size_t each_instance, size_t total)
     stack->value_count = (stack->value_count + 3) / 4 * 4;
     if (total > INT32_MAX || stack->value_count + total > INT32_MAX)
         return refuse(of, "a stack takes at most 2^31 - 1 values");
-    float *values = grow(of->kn, stack->values, &stack->value_capacity, stack->value_count + total,
-                         sizeof *values);
-    if (!values) return KN_ERROR_MEMORY;
-    stack->values_changed |= values != stack->values;
-    stack->values = values;
+    stack->values_changed |= stack->value_count + total > stack->value_capacity;
+    KN_TRY(kn_reserve_array(of->kn, &stack->values, &stack->value_capacity, stack->value_count + total, sizeof(float)));
     of->step.args.values = (uint32_t)stack->value_count;
     of->step.args.value_step = (uint32_t)each_instance;
     return KN_OK;
@@ -102,9 +87,9 @@ static kn_status check_value_count(const plan *of, size_t each_instance, const c
 
 static kn_status take_floats(plan *of, size_t each_instance, const char *what)
 {
-    KN_CHECK(check_value_count(of, each_instance, what));
+    KN_TRY(check_value_count(of, each_instance, what));
     if (!are_finite(of->given.values, of->given.value_count)) return refuse_number(of);
-    KN_CHECK(start_values(of, each_instance, of->given.value_count));
+    KN_TRY(start_values(of, each_instance, of->given.value_count));
     add_values(of->stack, of->given.values, of->given.value_count);
     return KN_OK;
 }
@@ -113,8 +98,8 @@ static kn_status take_matrices(plan *of, size_t each_instance, const char *what)
 {
     const bool dual = of->given.kind == KN_DEFORM_DUAL_SKIN;
     const size_t size = dual ? KN_DUAL_JOINT_FLOATS : KN_AFFINE_FLOATS;
-    KN_CHECK(check_value_count(of, each_instance * MATRIX, what));
-    KN_CHECK(start_values(of, each_instance * size, of->given.value_count / MATRIX * size));
+    KN_TRY(check_value_count(of, each_instance * MATRIX, what));
+    KN_TRY(start_values(of, each_instance * size, of->given.value_count / MATRIX * size));
     for (size_t i = 0; i < of->given.value_count; i += MATRIX) {
         if (!are_finite(of->given.values + i, MATRIX)) return refuse_number(of);
         float packed[KN_DUAL_JOINT_FLOATS];
@@ -140,7 +125,7 @@ static kn_status plan_scale(plan *of)
         rows[5 * x] = of->given.factors[x];
         rows[4 * x + 3] = of->given.from[x] * (1 - of->given.factors[x]);
     }
-    KN_CHECK(start_values(of, 0, KN_AFFINE_FLOATS));
+    KN_TRY(start_values(of, 0, KN_AFFINE_FLOATS));
     add_values(of->stack, rows, KN_AFFINE_FLOATS);
     return KN_OK;
 }
@@ -166,7 +151,7 @@ static kn_status plan_axis(plan *of)
 
 static kn_status plan_bend(plan *of)
 {
-    KN_CHECK(plan_axis(of));
+    KN_TRY(plan_axis(of));
     float *across = of->step.args.across, along = 0;
     make_unit(across);
     for (size_t x = 0; x < 3; x++) along += across[x] * of->step.args.axis[x];
@@ -202,10 +187,10 @@ static kn_status plan_morph(plan *of)
     kn_step *step = &of->step;
     const size_t count = of->stack->count, total = of->given.targets.count;
     if (!total || total % count) return refuse(of, "`targets` must hold whole meshes");
-    KN_CHECK(take_view(of, of->given.targets, KN_XYZ, total, "targets", &step->first,
+    KN_TRY(take_view(of, of->given.targets, KN_XYZ, total, "targets", &step->first,
                        &step->args.first));
     if (of->given.target_normals.buffer.id) {
-        KN_CHECK(take_view(of, of->given.target_normals, KN_XYZ, total, "target_normals",
+        KN_TRY(take_view(of, of->given.target_normals, KN_XYZ, total, "target_normals",
                            &step->second, &step->args.second));
     } else {
         step->second = step->first;
@@ -223,9 +208,9 @@ static kn_status plan_skin(plan *of)
     if (joint_size > 2) return refuse(of, "joint_size must be 1 or 2");
     if (weight_size > 2 && weight_size != 4)
         return refuse(of, "joint_weight_size must be 1, 2 or 4");
-    KN_CHECK(take_view(of, of->given.joints, 4 * joint_size, count, "joints", &step->first,
+    KN_TRY(take_view(of, of->given.joints, 4 * joint_size, count, "joints", &step->first,
                        &step->args.first));
-    KN_CHECK(take_view(of, of->given.joint_weights, 4 * weight_size, count, "joint_weights",
+    KN_TRY(take_view(of, of->given.joint_weights, 4 * weight_size, count, "joint_weights",
                        &step->second, &step->args.second));
     const size_t joints = of->given.value_count / MATRIX / of->stack->desc.instances;
     step->args.sizes[0] = (uint32_t)joint_size;
@@ -273,13 +258,13 @@ static kn_status plan_kernel(plan *of)
     kn_kernel_info kernel;
     kn_program_info program;
     of->step.user = of->given.kernel;
-    KN_CHECK(kn_get_kernel_info(of->kn, of->step.user, &kernel));
-    KN_CHECK(kn_get_program_info(of->kn, kernel.program, &program));
+    KN_TRY(kn_get_kernel_info(of->kn, of->step.user, &kernel));
+    KN_TRY(kn_get_program_info(of->kn, kernel.program, &program));
     of->step.user_state = program.version;
     for (size_t i = 0; i < kernel.arg_count; i++) {
         kn_arg_info arg;
-        KN_CHECK(kn_get_arg_info(of->kn, of->step.user, i, &arg));
-        KN_CHECK(take_argument(of, &arg));
+        KN_TRY(kn_get_arg_info(of->kn, of->step.user, i, &arg));
+        KN_TRY(take_argument(of, &arg));
     }
     return KN_OK;
 }
@@ -287,22 +272,21 @@ static kn_status plan_kernel(plan *of)
 static const struct {
     const char *name;
     kn_status (*plan)(plan *of);
-    kn_deform_kernel kernel;
     bool carries_normals;
 } kinds[] = {
-    [KN_DEFORM_TRANSFORM] = {"transform", plan_transform, KN_RUN_TRANSFORM, true},
-    [KN_DEFORM_SCALE] = {"scale", plan_scale, KN_RUN_TRANSFORM, true},
-    [KN_DEFORM_TWIST] = {"twist", plan_axis, KN_RUN_TWIST, false},
-    [KN_DEFORM_BEND] = {"bend", plan_bend, KN_RUN_BEND, false},
-    [KN_DEFORM_TAPER] = {"taper", plan_axis, KN_RUN_TAPER, false},
-    [KN_DEFORM_WAVE] = {"wave", plan_axis, KN_RUN_WAVE, false},
-    [KN_DEFORM_NOISE] = {"noise", NULL, KN_RUN_NOISE, false},
-    [KN_DEFORM_LATTICE] = {"lattice", plan_lattice, KN_RUN_LATTICE, false},
-    [KN_DEFORM_SMOOTH] = {"smooth", plan_smooth, KN_RUN_SMOOTH, false},
-    [KN_DEFORM_MORPH] = {"morph", plan_morph, KN_RUN_MORPH, true},
-    [KN_DEFORM_SKIN] = {"skin", plan_skin, KN_RUN_SKIN, true},
-    [KN_DEFORM_DUAL_SKIN] = {"dual skin", plan_skin, KN_RUN_DUAL_SKIN, true},
-    [KN_DEFORM_KERNEL] = {"kernel", plan_kernel, KN_RUN_BLEND, false},
+    [KN_DEFORM_TRANSFORM] = {"transform", plan_transform, true},
+    [KN_DEFORM_SCALE] = {"scale", plan_scale, true},
+    [KN_DEFORM_TWIST] = {"twist", plan_axis, false},
+    [KN_DEFORM_BEND] = {"bend", plan_bend, false},
+    [KN_DEFORM_TAPER] = {"taper", plan_axis, false},
+    [KN_DEFORM_WAVE] = {"wave", plan_axis, false},
+    [KN_DEFORM_NOISE] = {"noise", NULL, false},
+    [KN_DEFORM_LATTICE] = {"lattice", plan_lattice, false},
+    [KN_DEFORM_SMOOTH] = {"smooth", plan_smooth, false},
+    [KN_DEFORM_MORPH] = {"morph", plan_morph, true},
+    [KN_DEFORM_SKIN] = {"skin", plan_skin, true},
+    [KN_DEFORM_DUAL_SKIN] = {"dual skin", plan_skin, true},
+    [KN_DEFORM_KERNEL] = {"kernel", plan_kernel, false},
 };
 
 static kn_status plan_step(plan *of)
@@ -316,16 +300,16 @@ static kn_status plan_step(plan *of)
         !are_finite(given->from, 3) || !are_finite(given->to, 3) ||
         !are_finite(given->direction, 3) || !are_finite(given->factors, 3))
         return refuse_number(of);
-    step->kernel = kinds[given->kind].kernel;
+    step->kind = given->kind;
     step->repeats = 1;
     step->args.amount = given->amount;
     step->args.frequency = given->frequency;
     step->args.phase = given->phase;
     memcpy(step->args.origin, given->from, sizeof given->from);
     if (given->weights.buffer.id)
-        KN_CHECK(take_view(of, given->weights, sizeof(float), stack->count, "weights",
+        KN_TRY(take_view(of, given->weights, sizeof(float), stack->count, "weights",
                            &step->weights, &step->args.weights));
-    if (kinds[given->kind].plan) KN_CHECK(kinds[given->kind].plan(of));
+    if (kinds[given->kind].plan) KN_TRY(kinds[given->kind].plan(of));
 
     if (step->weights.id || !kinds[given->kind].carries_normals) stack->carries_normals = false;
     if (stack->desc.normals.buffer.id && !stack->carries_normals && !stack->desc.topology.id)
@@ -343,14 +327,12 @@ kn_status kn_plan_steps(kn_context *kn, kn_stack_record *stack, const kn_deforme
     stack->carries_normals = true;
     for (size_t i = 0; i < count; i++) {
         plan of = {.kn = kn, .stack = stack, .index = i, .name = "unknown"};
-        kn_take_deform_struct(&of.given, sizeof of.given,
+        kn_copy_struct(&of.given, sizeof of.given,
                               (const char *)deformers + i * deformer_size, deformer_size);
         if (of.given.kind == KN_DEFORM_NOTHING) continue;
-        KN_CHECK(plan_step(&of));
-        kn_step *steps =
-            grow(kn, stack->steps, &stack->step_capacity, step_count + 1, sizeof *steps);
-        if (!steps) return KN_ERROR_MEMORY;
-        stack->steps = steps;
+        KN_TRY(plan_step(&of));
+        KN_TRY(kn_reserve_array(kn, &stack->steps, &stack->step_capacity, step_count + 1, sizeof of.step));
+        kn_step *steps = stack->steps;
         const void *old = &steps[step_count], *fresh = &of.step;
         stack->steps_changed |= memcmp(old, fresh, sizeof of.step) != 0;
         steps[step_count++] = of.step;

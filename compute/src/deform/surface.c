@@ -47,8 +47,8 @@ kn_status kn_read_surface(kn_context *kn, const kn_topology_record *topology, kn
     if (!surface->point_of || !surface->vertex_of || !surface->starts || !surface->corners ||
         !surface->seen)
         return KN_ERROR_MEMORY;
-    KN_CHECK(kn_read_host_mesh(kn, &desc, &surface->mesh));
-    KN_CHECK(kn_find_shared_places(kn, &surface->mesh, surface->point_of));
+    KN_TRY(kn_read_host_mesh(kn, &desc, &surface->mesh));
+    KN_TRY(kn_find_shared_places(kn, &surface->mesh, surface->point_of));
     number_points(surface);
     list_triangles(surface);
     return KN_OK;

@@ -1,5 +1,5 @@
 /* Finds how far each particle lies from the pins, through the cloth, by Dijkstra's search. */
-#include "cloth.h"
+#include "constraints.h"
 
 #include <float.h>
 #include <math.h>
@@ -17,21 +17,21 @@ typedef struct visit {
 
 typedef struct search {
     kn_context *kn;
-    const kn_weave *weave;
+    const kn_constraints *cloth;
     uint32_t *run;   /* for each pin, one that leads those joined to it by links */
     kn_link *offers; /* for each particle, the latest visit that was queued: its pin and distance */
     visit *heap;
     size_t count, capacity;
 } search;
 
-static bool is_pin(const kn_weave *weave, uint32_t particle)
+static bool is_pin(const kn_constraints *cloth, uint32_t particle)
 {
-    return weave->positions[particle][3] == 0;
+    return cloth->positions[particle][3] == 0;
 }
 
-static kn_link link_of(const kn_weave *weave, uint32_t particle, size_t index)
+static kn_link link_of(const kn_constraints *cloth, uint32_t particle, size_t index)
 {
-    const kn_link found = weave->links[weave->spans[particle].first + index * KN_LINK_BLOCK];
+    const kn_link found = cloth->links[cloth->spans[particle].first + index * KN_LINK_BLOCK];
     return (kn_link){found.other & ~KN_BEND_LINK, found.length};
 }
 
@@ -43,12 +43,12 @@ static uint32_t run_of(const search *state, uint32_t pin)
 
 static void find_runs(const search *state)
 {
-    const kn_weave *weave = state->weave;
-    for (uint32_t i = 0; i < weave->count; i++) state->run[i] = i;
-    for (uint32_t i = 0; i < weave->count; i++)
-        for (size_t k = 0; is_pin(weave, i) && k < weave->spans[i].second; k++) {
-            const uint32_t other = link_of(weave, i, k).other;
-            if (!is_pin(weave, other)) continue;
+    const kn_constraints *cloth = state->cloth;
+    for (uint32_t i = 0; i < cloth->count; i++) state->run[i] = i;
+    for (uint32_t i = 0; i < cloth->count; i++)
+        for (size_t k = 0; is_pin(cloth, i) && k < cloth->spans[i].second; k++) {
+            const uint32_t other = link_of(cloth, i, k).other;
+            if (!is_pin(cloth, other)) continue;
             const uint32_t joined = run_of(state, other), leader = run_of(state, i);
             state->run[joined] = leader;
         }
@@ -56,14 +56,7 @@ static void find_runs(const search *state)
 
 static bool push(search *state, visit next)
 {
-    if (state->count == state->capacity) {
-        visit *grown = kn_allocate(state->kn, 2 * state->capacity + 64, sizeof *grown);
-        if (!grown) return false;
-        if (state->count) memcpy(grown, state->heap, state->count * sizeof *grown);
-        kn_free(state->kn, state->heap);
-        state->heap = grown;
-        state->capacity = 2 * state->capacity + 64;
-    }
+    if (kn_reserve_array(state->kn, &state->heap, &state->capacity, state->count + 1, sizeof next)) return false;
     size_t at = state->count++;
     for (; at && state->heap[(at - 1) / 2].distance > next.distance; at = (at - 1) / 2)
         state->heap[at] = state->heap[(at - 1) / 2];
@@ -88,7 +81,7 @@ static visit pop(search *state)
 /* The tether that this visit would fill, or NULL. */
 static kn_link *free_tether(const search *state, visit to)
 {
-    kn_link *tethers = &state->weave->tethers[2 * (size_t)to.particle];
+    kn_link *tethers = &state->cloth->tethers[2 * (size_t)to.particle];
     if (tethers[0].other == no_pin) return &tethers[0];
     const bool wanted =
         tethers[1].other == no_pin && run_of(state, tethers[0].other) != run_of(state, to.pin);
@@ -97,19 +90,19 @@ static kn_link *free_tether(const search *state, visit to)
 
 static bool spread(search *state)
 {
-    const kn_weave *weave = state->weave;
+    const kn_constraints *cloth = state->cloth;
     find_runs(state);
-    for (uint32_t i = 0; i < weave->count; i++)
-        if (is_pin(weave, i) && !push(state, (visit){0, i, i})) return false;
+    for (uint32_t i = 0; i < cloth->count; i++)
+        if (is_pin(cloth, i) && !push(state, (visit){0, i, i})) return false;
     while (state->count) {
         const visit here = pop(state);
         kn_link *tether = free_tether(state, here);
         if (!tether) continue;
         /* The straight line is exact for flat cloth, and never too long for curved. */
-        *tether = (kn_link){here.pin, fmaxf(kn_rest_distance(weave, here.particle, here.pin),
+        *tether = (kn_link){here.pin, fmaxf(kn_rest_distance(cloth, here.particle, here.pin),
                                             here.distance / DETOUR)};
-        for (size_t k = 0; k < weave->spans[here.particle].second; k++) {
-            const kn_link link = link_of(weave, here.particle, k);
+        for (size_t k = 0; k < cloth->spans[here.particle].second; k++) {
+            const kn_link link = link_of(cloth, here.particle, k);
             const visit next = {here.distance + link.length, link.other, here.pin};
             kn_link *offer = &state->offers[link.other];
             const bool beaten = offer->length > 0 && offer->length <= next.distance &&
@@ -122,17 +115,17 @@ static bool spread(search *state)
     return true;
 }
 
-kn_status kn_tie_tethers(kn_context *kn, const kn_weave *weave)
+kn_status kn_find_tethers(kn_context *kn, const kn_constraints *cloth)
 {
     search state = {
-        .kn = kn, .weave = weave, .run = kn_allocate(kn, weave->count, sizeof(uint32_t))};
-    state.offers = kn_allocate(kn, weave->count, sizeof *state.offers);
-    for (size_t i = 0; i < 2 * weave->count; i++) weave->tethers[i].other = no_pin;
+        .kn = kn, .cloth = cloth, .run = kn_allocate(kn, cloth->count, sizeof(uint32_t))};
+    state.offers = kn_allocate(kn, cloth->count, sizeof *state.offers);
+    for (size_t i = 0; i < 2 * cloth->count; i++) cloth->tethers[i].other = no_pin;
     const bool done = state.run && state.offers && spread(&state);
     /* A spare tether leads to its own particle: any other may be too far away to measure. */
-    for (size_t i = 0; i < 2 * weave->count; i++)
-        if (weave->tethers[i].other == no_pin)
-            weave->tethers[i] = (kn_link){(uint32_t)(i / 2), FLT_MAX};
+    for (size_t i = 0; i < 2 * cloth->count; i++)
+        if (cloth->tethers[i].other == no_pin)
+            cloth->tethers[i] = (kn_link){(uint32_t)(i / 2), FLT_MAX};
     kn_free(kn, state.heap);
     kn_free(kn, state.offers);
     kn_free(kn, state.run);

@@ -141,15 +141,23 @@ static const char *read_element(reader *in, const element *which)
     return NULL;
 }
 
-/* Assimp drops a newline byte that starts the binary data, taking it for the end of a CR LF. So
- * give it a real one. */
-static void end_header_with_crlf(kn_bytes *bytes, size_t header_size)
+/* Assimp takes line ends at the start of binary data for the header's, in ways that differ between
+ * its versions. So the data is made to start with an element that nothing reads. */
+static bool start_with_spare_element(kn_bytes *bytes, size_t header_size)
 {
-    char *newline = bytes->data + header_size - 1;
-    if (newline[-1] == '\r' || newline[1] != '\n') return;
-    memmove(newline + 1, newline, bytes->size - header_size + 1);
-    *newline = '\r';
-    bytes->size++;
+    static const char element[] = "\nelement edge 1\nproperty uchar spare";
+    const size_t added = sizeof element - 1;
+    const char *first = strstr(bytes->data, "\nelement");
+    const size_t at = first ? (size_t)(first - bytes->data) : header_size;
+    if (at >= header_size || !memchr("\r\n", bytes->data[header_size], 2)) return true;
+    char *data = realloc(bytes->data, bytes->size + added + 2);
+    if (!data) return false;
+    memmove(data + header_size + added + 1, data + header_size, bytes->size - header_size + 1);
+    data[header_size + added] = 'x';
+    memmove(data + at + added, data + at, header_size - at);
+    memcpy(data + at, element, added);
+    *bytes = (kn_bytes){data, bytes->size + added + 1};
+    return true;
 }
 
 bool kn_check_ply(const char *path, kn_bytes *bytes, bool *has_faces, kn_error *error)
@@ -163,8 +171,7 @@ bool kn_check_ply(const char *path, kn_bytes *bytes, bool *has_faces, kn_error *
 
     *has_faces = in.has_faces;
     if (in.binary)
-        end_header_with_crlf(bytes, header_size);
-    else
-        bytes->data[bytes->size++] = '\n';
+        return start_with_spare_element(bytes, header_size) || kn_set_error(error, "out of memory");
+    bytes->data[bytes->size++] = '\n';
     return true;
 }

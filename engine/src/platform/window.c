@@ -69,6 +69,10 @@ bool kn_open_window(kn_engine *engine, const kn_engine_desc *desc, kn_error *err
                             input->width, input->height, LARGEST);
     kn_window *window = engine->window = calloc(1, sizeof *window);
     if (!window) return kn_set_error(error, "out of memory");
+#if defined(GLFW_PLATFORM) && defined(__linux__)
+    /* GLFW 3.4 would try Wayland first, whose library complains on stderr if there is none. */
+    glfwInitHint(GLFW_PLATFORM, getenv("WAYLAND_DISPLAY") ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_X11);
+#endif
     if (!glfwInit()) return fail(error, "set DISPLAY, or run with --headless");
 
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);

@@ -1,6 +1,8 @@
 /* A kernel adds light to a shared canvas, which GL then reads in place as a buffer texture. */
 #include "pass.h"
 
+#include "src/kit/call.h"
+
 #include <cglm/cglm.h>
 #include <string.h>
 
@@ -18,19 +20,13 @@ typedef struct splat_view {
 typedef struct canvas {
     kn_buffer sums, depths;
     size_t pixels;
-    kn_kernel for_points, for_particles;
 } canvas;
 
 static char canvas_key;
 
 static canvas *open_canvas(kn_context *kn, size_t pixels)
 {
-    canvas *self = kn_attached(kn, &canvas_key);
-    if (!self && (self = kn_allocate(kn, 1, sizeof *self)) &&
-        kn_attach(kn, &canvas_key, self, kn_free) != KN_OK) {
-        kn_free(kn, self);
-        return NULL;
-    }
+    canvas *self = kn_layer_state(kn, &canvas_key, sizeof *self, kn_free);
     if (!self || self->pixels == pixels) return self;
     kn_destroy_buffer(kn, self->sums);
     kn_destroy_buffer(kn, self->depths);
@@ -65,68 +61,47 @@ static splat_view make_view(const kn_engine *engine, float brightness)
     return made;
 }
 
-/* An absent view has a stride of 0. */
-static void set_view(kn_context *kn, kn_kernel kernel, const char *arg, const char *layout_arg,
-                     kn_view view)
+/* These two choose the source's kernel, and return its count. */
+static size_t choose_for_points(kn_call *call, const kn_engine *engine, kn_splats splats)
 {
-    const uint64_t layout[] = {view.offset / sizeof(float), view.stride / sizeof(float)};
-    kn_set_buffer(kn, kernel, arg, view.buffer);
-    kn_set_bytes(kn, kernel, layout_arg, layout, sizeof layout);
+    const size_t count = splats.positions.count;
+    if (splats.colors.buffer.id && splats.colors.count < count)
+        call->status = kn_fail(call->kn, KN_ERROR_USAGE, "kn_draw_splats: %zu positions, but %zu colors", count,
+                splats.colors.count);
+    else if (splats.colors.buffer.id)
+        kn_keep_status(call, kn_check_view(call->kn, &splats.colors, sizeof(vec3), "kn_draw_splats: colors"));
+    kn_keep_status(call, kn_check_view(call->kn, &splats.positions, sizeof(vec3), "kn_draw_splats: positions"));
+    const float diameter = kn_point_diameter(engine, count);
+    kn_choose_kernel(call, "particles/splats", "splat_points");
+    kn_pass_view(call, "positions", splats.positions);
+    kn_pass_view(call, "colors", splats.colors);
+    kn_pass_bytes(call, "diameter", &diameter, sizeof diameter);
+    return count;
 }
 
-static bool load_once(kn_context *kn, kn_kernel *kernel, const char *name)
+static size_t choose_for_particles(kn_call *call, kn_particles particles)
 {
-    if (!kernel->id) *kernel = kn_load_kernel(kn, "knead/particles/splats.cl", name);
-    return kernel->id;
+    kn_particles_info info = {0};
+    kn_keep_status(call, kn_get_particles_info(call->kn, particles, &info));
+    kn_choose_kernel(call, "particles/splats", "splat_particles");
+    kn_pass_buffer(call, "instances", info.instances);
+    return info.capacity;
 }
 
-/* These two make the source a kernel with a count. Failures show at kn_end. */
-static void use_points(const kn_engine *engine, kn_context *kn, canvas *self, kn_splats *splats)
+static kn_status splat(const kn_engine *engine, kn_context *kn, const canvas *self, kn_splats splats)
 {
-    const size_t count = splats->positions.count;
-    if (!splats->colors.buffer.id)
-        splats->colors = (kn_view){.buffer = splats->positions.buffer};
-    else if (splats->colors.count < count)
-        kn_fail(kn, KN_ERROR_USAGE, "kn_draw_splats: %zu positions, but %zu colors", count,
-                splats->colors.count);
-    if ((splats->colors.count &&
-         (splats->colors.count < count ||
-          kn_check_view(kn, &splats->colors, sizeof(vec3), "kn_draw_splats: colors"))) ||
-        kn_check_view(kn, &splats->positions, sizeof(vec3), "kn_draw_splats: positions") ||
-        !load_once(kn, &self->for_points, "splat_points"))
-        return;
-    splats->kernel = self->for_points;
-    splats->count = count;
-    set_view(kn, splats->kernel, "positions", "position_layout", splats->positions);
-    set_view(kn, splats->kernel, "colors", "color_layout", splats->colors);
-    kn_set_float(kn, splats->kernel, "diameter", kn_point_diameter(engine, count));
-}
-
-static void use_particles(kn_context *kn, canvas *self, kn_splats *splats)
-{
-    kn_particles_info info;
-    if (kn_get_particles_info(kn, splats->particles, &info) ||
-        !load_once(kn, &self->for_particles, "splat_particles"))
-        return;
-    splats->kernel = self->for_particles;
-    splats->count = info.capacity;
-    kn_set_buffer(kn, splats->kernel, "instances", info.instances);
-}
-
-static kn_status splat(const kn_engine *engine, kn_context *kn, canvas *self, kn_splats *splats)
-{
-    const splat_view view = make_view(engine, splats->brightness);
+    const splat_view view = make_view(engine, splats.brightness);
     const kn_status status = kn_begin(kn);
     if (status != KN_OK) return status;
-    if (splats->positions.buffer.id) use_points(engine, kn, self, splats);
-    if (splats->particles.id) use_particles(kn, self, splats);
+    kn_call call = kn_start_call(kn, "kn_draw_splats");
+    call.kernel = splats.kernel;
+    if (splats.positions.buffer.id) splats.count = choose_for_points(&call, engine, splats);
+    if (splats.particles.id) splats.count = choose_for_particles(&call, splats.particles);
     kn_fill(kn, self->sums, 0, self->pixels * sizeof(uint64_t), &(uint32_t){0}, sizeof(uint32_t));
-    if (splats->kernel.id) {
-        kn_set_buffer(kn, splats->kernel, "kn_canvas", self->sums);
-        kn_set_buffer(kn, splats->kernel, "kn_depth", self->depths);
-        kn_set_bytes(kn, splats->kernel, "kn_view", &view, sizeof view);
-        kn_run(kn, splats->kernel, splats->count);
-    }
+    kn_pass_buffer(&call, "kn_canvas", self->sums);
+    kn_pass_buffer(&call, "kn_depth", self->depths);
+    kn_pass_bytes(&call, "kn_view", &view, sizeof view);
+    kn_launch_items(&call, splats.count);
     return kn_end(kn);
 }
 
@@ -169,7 +144,7 @@ kn_status kn_draw_splats_sized(kn_engine *engine, kn_context *kn, const kn_splat
     const bool first_light = !engine->drawing.has_glow;
     kn_start_light(engine);
     if (engine->drawing.has_solids) share_depth(engine, kn, self);
-    const kn_status status = splat(engine, kn, self, &splats);
+    const kn_status status = splat(engine, kn, self, splats);
     if (status == KN_OK) show_canvas(engine, kn_gl_buffer(kn, self->sums), first_light);
     kn_stop_light(engine);
     return status;

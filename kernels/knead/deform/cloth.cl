@@ -6,7 +6,7 @@
  * substep's motion is too small to recover from two rounded positions. */
 #include <knead/deform/view.cl>
 
-/* These three are as in cloth.h. */
+/* These three are as in constraints.h. */
 #define BLOCK 32
 #define BEND 0x80000000u
 #define BEND_SHARE 0.125f
@@ -30,7 +30,7 @@ typedef struct link {
     float length;
 } link;
 
-/* kn_particle in cloth.h */
+/* kn_cloth_particle in constraints.h */
 typedef struct particle {
     float rest[3];
     uint vertex;
@@ -43,12 +43,12 @@ static float3 xyz(global const float *floats)
 }
 
 kernel void teleport(global const particle *particles, global const float *anchors,
-                     ulong2 anchors_view, global float4 *positions, global float4 *velocities)
+                     ulong2 anchors_at, global float4 *positions, global float4 *velocities)
 {
     const uint id = get_global_id(0);
     global const particle *self = particles + id;
     positions[id].xyz =
-        anchors_view.y ? load_xyz(anchors, anchors_view, self->vertex) : xyz(self->rest);
+        anchors_at.y ? load_xyz(anchors, anchors_at, self->vertex) : xyz(self->rest);
     velocities[id] = 0;
 }
 
@@ -56,7 +56,7 @@ kernel void teleport(global const particle *particles, global const float *ancho
  * the grab holds the particle. */
 kernel void begin_step(cloth_args args, global const particle *particles,
                        global const float4 *positions, global const float *anchors,
-                       ulong2 anchors_view, global float4 *velocities, global half *facings,
+                       ulong2 anchors_at, global float4 *velocities, global half *facings,
                        global float4 *predicted)
 {
     const uint id = get_global_id(0);
@@ -65,7 +65,7 @@ kernel void begin_step(cloth_args args, global const particle *particles,
     float3 v = velocities[id].xyz;
     float held = 0;
     if (p.w == 0) {
-        v = anchors_view.y ? (load_xyz(anchors, anchors_view, self->vertex) - p.xyz) / args.dt : 0;
+        v = anchors_at.y ? (load_xyz(anchors, anchors_at, self->vertex) - p.xyz) / args.dt : 0;
     } else if (args.grab.w > 0 && positions[args.grabbed].w > 0) {
         const float away = distance(xyz(self->rest), xyz(particles[args.grabbed].rest));
         held = 1 - smoothstep(0.0f, args.grab.w, away);
@@ -172,8 +172,8 @@ kernel void substep(cloth_args args, float left, float next, global const uint2 
 }
 
 kernel void place_vertices(global const uint *particle_of, global const float4 *particles,
-                           global float *positions, ulong2 positions_view)
+                           global float *positions, ulong2 positions_at)
 {
     const uint id = get_global_id(0);
-    store_xyz(particles[particle_of[id]].xyz, positions, positions_view, id);
+    store_xyz(particles[particle_of[id]].xyz, positions, positions_at, id);
 }

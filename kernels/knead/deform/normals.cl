@@ -7,37 +7,37 @@
 #define NEW_CENTRE 0xffffffffu
 
 kernel void rebuild_normals(global const uint2 *spans, global const uint2 *fans, uint count,
-                            global const float *positions, ulong2 positions_view,
-                            global float *normals, ulong2 normals_view)
+                            global const float *positions, ulong2 positions_at,
+                            global float *normals, ulong2 normals_at)
 {
     const uint id = get_global_id(0), vertex = id % count, first = id - vertex;
     const uint2 span = spans[vertex];
-    float3 centre = load_xyz(positions, positions_view, id);
+    float3 centre = load_xyz(positions, positions_at, id);
     float3 sum = 0;
     for (uint i = span.x; i < span.y; i++) {
         const uint2 corners = fans[i];
-        const float3 last = load_xyz(positions, positions_view, first + corners.y);
+        const float3 last = load_xyz(positions, positions_at, first + corners.y);
         if (corners.x == NEW_CENTRE)
             centre = last;
         else
-            sum += cross(load_xyz(positions, positions_view, first + corners.x) - centre,
+            sum += cross(load_xyz(positions, positions_at, first + corners.x) - centre,
                          last - centre);
     }
-    store_xyz(unit_or_up(sum), normals, normals_view, id);
+    store_xyz(unit_or_up(sum), normals, normals_at, id);
 }
 
 /* A seam's two sides have different tangents, so only the vertex's own triangles count. */
 kernel void rebuild_tangents(global const uint2 *spans, global const uint2 *fans, uint count,
-                             global const float *positions, ulong2 positions_view,
-                             global const float *normals, ulong2 normals_view,
-                             global const float *uvs, ulong2 uvs_view, global float *tangents,
-                             ulong2 tangents_view)
+                             global const float *positions, ulong2 positions_at,
+                             global const float *normals, ulong2 normals_at,
+                             global const float *uvs, ulong2 uvs_at, global float *tangents,
+                             ulong2 tangents_at)
 {
     const uint id = get_global_id(0), vertex = id % count, first = id - vertex;
     const uint2 span = spans[vertex];
-    const float3 centre = load_xyz(positions, positions_view, id);
-    const float3 normal = load_xyz(normals, normals_view, id);
-    const float2 uv = vload2(0, uvs + word_of(uvs_view, vertex));
+    const float3 centre = load_xyz(positions, positions_at, id);
+    const float3 normal = load_xyz(normals, normals_at, id);
+    const float2 uv = vload2(0, uvs + word_of(uvs_at, vertex));
     float3 sum = 0;
     float side = 0;
     bool own = true;
@@ -45,10 +45,10 @@ kernel void rebuild_tangents(global const uint2 *spans, global const uint2 *fans
         const uint2 corners = fans[i];
         if (corners.x == NEW_CENTRE) own = corners.y == vertex;
         if (corners.x == NEW_CENTRE || !own) continue;
-        const float3 a = load_xyz(positions, positions_view, first + corners.x) - centre;
-        const float3 b = load_xyz(positions, positions_view, first + corners.y) - centre;
-        const float2 s = vload2(0, uvs + word_of(uvs_view, corners.x)) - uv;
-        const float2 t = vload2(0, uvs + word_of(uvs_view, corners.y)) - uv;
+        const float3 a = load_xyz(positions, positions_at, first + corners.x) - centre;
+        const float3 b = load_xyz(positions, positions_at, first + corners.y) - centre;
+        const float2 s = vload2(0, uvs + word_of(uvs_at, corners.x)) - uv;
+        const float2 t = vload2(0, uvs + word_of(uvs_at, corners.y)) - uv;
         const float turn = sign(s.x * t.y - s.y * t.x);
         sum += (a * t.y - b * s.y) * turn;
         side += turn * sign(dot(cross(a, b), normal));
@@ -56,5 +56,5 @@ kernel void rebuild_tangents(global const uint2 *spans, global const uint2 *fans
     const float3 axis = fabs(normal.x) < 0.9f ? (float3)(1, 0, 0) : (float3)(0, 1, 0);
     const float3 across = unit_or(cross(normal, sum), cross(normal, axis));
     const float3 tangent = unit_or(cross(across, normal), axis);
-    vstore4((float4)(tangent, side < 0 ? -1 : 1), 0, tangents + word_of(tangents_view, id));
+    vstore4((float4)(tangent, side < 0 ? -1 : 1), 0, tangents + word_of(tangents_at, id));
 }

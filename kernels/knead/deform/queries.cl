@@ -22,14 +22,14 @@ static void raise_to(volatile global float *most, float value)
 
 /* An instance has `count` vertices and `groups` groups. */
 __attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void
-find_bounds(global const float *positions, ulong2 positions_view, uint count, uint groups,
+find_bounds(global const float *positions, ulong2 positions_at, uint count, uint groups,
             global float *bounds)
 {
     local float8 boxes[GROUP];
     const uint lane = get_local_id(0), instance = get_group_id(0) / groups;
     float3 low = INFINITY, high = -INFINITY;
     for (uint i = get_group_id(0) % groups * GROUP + lane; i < count; i += groups * GROUP) {
-        const float3 p = load_xyz(positions, positions_view, instance * count + i);
+        const float3 p = load_xyz(positions, positions_at, instance * count + i);
         low = fmin(low, p);
         high = fmax(high, p);
     }
@@ -79,12 +79,12 @@ static float4 meet(triangle face, float3 origin, float3 direction)
 /* A key is a distance's bits over a triangle's number: the least is the first hit. */
 __attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void
 cast_ray(global const uint *indices, uint2 counts, uint total, global const float *positions,
-         ulong2 positions_view, float3 origin, float3 direction, global ulong *keys)
+         ulong2 positions_at, float3 origin, float3 direction, global ulong *keys)
 {
     local ulong best[GROUP];
     ulong key = MISS;
     for (uint id = get_global_id(0); id < total; id += get_global_size(0)) {
-        const triangle face = load_triangle(indices, counts, positions, positions_view, id);
+        const triangle face = load_triangle(indices, counts, positions, positions_at, id);
         const float4 met = meet(face, origin, direction);
         /* The slack keeps a ray from slipping between two triangles by rounding. */
         const float slack = -1e-3f;
@@ -105,7 +105,7 @@ typedef struct hit {
 } hit;
 
 kernel void describe_hit(global const uint *indices, uint2 counts, global const float *positions,
-                         ulong2 positions_view, float3 origin, float3 direction,
+                         ulong2 positions_at, float3 origin, float3 direction,
                          global const ulong *keys, uint key_count, global hit *answer)
 {
     ulong key = MISS;
@@ -113,7 +113,7 @@ kernel void describe_hit(global const uint *indices, uint2 counts, global const 
     hit first = {0};
     if (key != MISS) {
         const uint id = (uint)key;
-        const triangle face = load_triangle(indices, counts, positions, positions_view, id);
+        const triangle face = load_triangle(indices, counts, positions, positions_at, id);
         const float4 met = meet(face, origin, direction);
         first.found = 1;
         first.instance = id / counts.y;

@@ -1,5 +1,6 @@
 /* What kn_draw_splats runs for a source that is no kernel. Both give a point light in proportion to
  * its area on the screen, as the shaders do. */
+#include <knead/deform/view.cl>
 #include <knead/particles/instance.cl>
 #include <knead/splat.cl>
 
@@ -9,21 +10,14 @@ static float3 to_linear(float3 c)
     return c * c * (0.75f + 0.25f * c);
 }
 
-/* A layout is an offset and a stride, in floats. */
-static float3 load_xyz(global const float *floats, ulong2 layout, size_t index)
-{
-    global const float *at = floats + layout.x + index * layout.y;
-    return (float3)(at[0], at[1], at[2]);
-}
-
-kernel void splat_points(global const float *positions, ulong2 position_layout,
-                         global const float *colors, ulong2 color_layout, float diameter,
+kernel void splat_points(global const float *positions, ulong2 positions_at,
+                         global const float *colors, ulong2 colors_at, float diameter,
                          KN_SPLAT_ARGUMENTS)
 {
     const size_t i = get_global_id(0);
-    const kn_spot spot = kn_find_spot(&kn_view, kn_depth, load_xyz(positions, position_layout, i));
+    const kn_spot spot = kn_find_spot(&kn_view, kn_depth, load_xyz(positions, positions_at, i));
     if (!spot.visible) return;
-    const float3 color = color_layout.y ? load_xyz(colors, color_layout, i) : (float3)(1);
+    const float3 color = colors_at.y ? load_xyz(colors, colors_at, i) : (float3)(1);
     const float pixels = min(diameter * spot.scale, 24.0f);
     kn_add_light(kn_canvas, &kn_view, spot.pixel,
                  to_linear(max(color, 0.0f)) * (1.1f * pixels * pixels), (uint)i);

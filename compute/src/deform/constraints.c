@@ -1,6 +1,6 @@
 /* Links each particle along its edges, against stretching, and to the far corner of the triangle
  * across each opposite edge, against bending. */
-#include "cloth.h"
+#include "constraints.h"
 
 #include <math.h>
 #include <string.h>
@@ -8,13 +8,6 @@
 /* A substep is stable while a particle's links move it by less than 4/3 of their mean error. */
 #define LOAD_A_LINK 0.75f
 #define TETHER_LOAD 0.25f
-
-float kn_rest_distance(const kn_weave *weave, uint32_t a, uint32_t b)
-{
-    const float *p = weave->particles[a].rest, *q = weave->particles[b].rest;
-    const double x = (double)p[0] - q[0], y = (double)p[1] - q[1], z = (double)p[2] - q[2];
-    return (float)sqrt(x * x + y * y + z * z);
-}
 
 static uint32_t triangles_at(const kn_surface *surface, uint32_t point)
 {
@@ -81,15 +74,15 @@ static uint32_t list_links(const kn_surface *surface, const kn_pair *sorted, uin
     return (uint32_t)count;
 }
 
-static kn_status place_particles(kn_context *kn, const kn_surface *surface, const kn_weave *weave)
+static kn_status place_particles(kn_context *kn, const kn_surface *surface, const kn_constraints *cloth)
 {
-    for (uint32_t i = 0; i < weave->count; i++) {
-        kn_particle *particle = &weave->particles[i];
+    for (uint32_t i = 0; i < cloth->count; i++) {
+        kn_cloth_particle *particle = &cloth->particles[i];
         particle->vertex = surface->vertex_of[i];
         particle->corners =
             triangles_at(surface, i) ? surface->corners[surface->starts[i]] : (kn_pair){i, i};
         memcpy(particle->rest, &surface->mesh.positions[3 * (size_t)particle->vertex], KN_XYZ);
-        memcpy(weave->positions[i], particle->rest, KN_XYZ);
+        memcpy(cloth->positions[i], particle->rest, KN_XYZ);
         if (!isfinite((double)particle->rest[0] + particle->rest[1] + particle->rest[2]))
             return kn_fail(kn, KN_ERROR_USAGE, "kn_create_cloth: position %u is not finite",
                            particle->vertex);
@@ -99,70 +92,70 @@ static kn_status place_particles(kn_context *kn, const kn_surface *surface, cons
 
 /* `others` gets each particle's list in turn. */
 static kn_status lay_out_links(kn_context *kn, const kn_surface *surface, const kn_pair *sorted,
-                               kn_weave *weave, uint32_t *others)
+                               kn_constraints *cloth, uint32_t *others)
 {
     uint64_t block_start = 0, longest = 0;
-    for (uint32_t i = 0; i < weave->count; i++) {
+    for (uint32_t i = 0; i < cloth->count; i++) {
         if (i % KN_LINK_BLOCK == 0) {
             block_start += longest * KN_LINK_BLOCK;
             longest = 0;
         }
         const uint32_t count = list_links(surface, sorted, i, others);
-        weave->spans[i] = (kn_pair){(uint32_t)block_start + i % KN_LINK_BLOCK, count};
+        cloth->spans[i] = (kn_pair){(uint32_t)block_start + i % KN_LINK_BLOCK, count};
         if (count > longest) longest = count;
         others += count;
     }
     const uint64_t total = block_start + longest * KN_LINK_BLOCK;
     if (total > INT32_MAX)
         return kn_fail(kn, KN_ERROR_RANGE, "kn_create_cloth: the mesh has too many edges");
-    weave->link_count = (size_t)total;
-    weave->links = kn_allocate(kn, weave->link_count + 1, sizeof *weave->links);
-    return weave->links ? KN_OK : KN_ERROR_MEMORY;
+    cloth->link_count = (size_t)total;
+    cloth->links = kn_allocate(kn, cloth->link_count + 1, sizeof *cloth->links);
+    return cloth->links ? KN_OK : KN_ERROR_MEMORY;
 }
 
-static void fill_links(const kn_weave *weave, const uint32_t *others)
+static void fill_links(const kn_constraints *cloth, const uint32_t *others)
 {
-    for (uint32_t i = 0; i < weave->count; i++) {
+    for (uint32_t i = 0; i < cloth->count; i++) {
         float load = TETHER_LOAD;
-        for (size_t k = 0; k < weave->spans[i].second; k++, others++) {
-            weave->links[weave->spans[i].first + k * KN_LINK_BLOCK] =
-                (kn_link){*others, kn_rest_distance(weave, i, *others & ~KN_BEND_LINK)};
+        for (size_t k = 0; k < cloth->spans[i].second; k++, others++) {
+            cloth->links[cloth->spans[i].first + k * KN_LINK_BLOCK] =
+                (kn_link){*others, kn_rest_distance(cloth, i, *others & ~KN_BEND_LINK)};
             load += LOAD_A_LINK * (*others & KN_BEND_LINK ? KN_BEND_SHARE : 1);
         }
-        weave->positions[i][3] = load;
+        cloth->positions[i][3] = load;
     }
 }
 
-kn_status kn_make_weave(kn_context *kn, const kn_surface *surface, const uint32_t *pins,
-                        size_t pin_count, kn_weave *weave)
+kn_status kn_make_constraints(kn_context *kn, const kn_surface *surface, const uint32_t *pins,
+                        size_t pin_count, kn_constraints *cloth)
 {
     const size_t count = surface->point_count;
-    *weave = (kn_weave){.count = count,
-                        .particles = kn_allocate(kn, count, sizeof *weave->particles),
-                        .positions = kn_allocate(kn, count, sizeof *weave->positions),
-                        .spans = kn_allocate(kn, count, sizeof *weave->spans),
-                        .tethers = kn_allocate(kn, count, 2 * sizeof *weave->tethers)};
-    if (!weave->particles || !weave->positions || !weave->spans || !weave->tethers)
+    *cloth = (kn_constraints){.count = count,
+                        .particles = kn_allocate(kn, count, sizeof *cloth->particles),
+                        .positions = kn_allocate(kn, count, sizeof *cloth->positions),
+                        .spans = kn_allocate(kn, count, sizeof *cloth->spans),
+                        .tethers = kn_allocate(kn, count, 2 * sizeof *cloth->tethers)};
+    if (!cloth->particles || !cloth->positions || !cloth->spans || !cloth->tethers)
         return KN_ERROR_MEMORY;
-    KN_CHECK(place_particles(kn, surface, weave));
+    KN_TRY(place_particles(kn, surface, cloth));
 
     uint32_t *others = kn_allocate(kn, surface->mesh.index_count, 3 * sizeof *others);
     kn_pair *sorted = kn_allocate(kn, surface->mesh.index_count, sizeof *sorted);
     kn_status status = others && sorted ? sort_corners(kn, surface, sorted) : KN_ERROR_MEMORY;
-    if (status == KN_OK) status = lay_out_links(kn, surface, sorted, weave, others);
-    if (status == KN_OK) fill_links(weave, others);
+    if (status == KN_OK) status = lay_out_links(kn, surface, sorted, cloth, others);
+    if (status == KN_OK) fill_links(cloth, others);
     kn_free(kn, sorted);
     kn_free(kn, others);
-    KN_CHECK(status);
-    for (size_t i = 0; i < pin_count; i++) weave->positions[surface->point_of[pins[i]]][3] = 0;
-    return kn_tie_tethers(kn, weave);
+    KN_TRY(status);
+    for (size_t i = 0; i < pin_count; i++) cloth->positions[surface->point_of[pins[i]]][3] = 0;
+    return kn_find_tethers(kn, cloth);
 }
 
-void kn_free_weave(kn_context *kn, kn_weave *weave)
+void kn_free_constraints(kn_context *kn, kn_constraints *cloth)
 {
-    kn_free(kn, weave->particles);
-    kn_free(kn, weave->positions);
-    kn_free(kn, weave->spans);
-    kn_free(kn, weave->links);
-    kn_free(kn, weave->tethers);
+    kn_free(kn, cloth->particles);
+    kn_free(kn, cloth->positions);
+    kn_free(kn, cloth->spans);
+    kn_free(kn, cloth->links);
+    kn_free(kn, cloth->tethers);
 }
