@@ -22,7 +22,8 @@ typedef struct kn_checked_views {
 
 /* Checks a view, and fills in its stride. The second leaves an absent one all zeros. */
 void kn_take_view(kn_checked_views *views, kn_view *view, size_t element_size, const char *what);
-void kn_take_optional_view(kn_checked_views *views, kn_view *view, size_t element_size, const char *what);
+void kn_take_optional_view(kn_checked_views *views, kn_view *view, size_t element_size,
+                           const char *what);
 
 /* An address as a checked view of one element, which is absent if it has no buffer. */
 kn_view kn_view_at(kn_checked_views *views, kn_address address, size_t size, const char *what);

@@ -1,5 +1,5 @@
-#include "fft_plan.h"
 #include "common.h"
+#include "fft_plan.h"
 
 typedef struct kept_plan {
     kn_fft_shape shape;
@@ -70,8 +70,8 @@ kn_status kn_fft_sized(kn_context *kn, const kn_fft_desc *given, size_t desc_siz
     const size_t size = shape.element_size, count = desc.data.count;
     if (desc.data.offset == 0 && desc.data.stride == size)
         return kn_run_fft_plan(kn, plan, desc.data.buffer, desc.inverse);
-    const kn_view packed = {kn_scratch_words(&call, "packed spectrum", count * size / 4).buffer,
-                            0, size, count};
+    const kn_view packed = {kn_scratch_words(&call, "packed spectrum", count * size / 4).buffer, 0,
+                            size, count};
     kn_copy_view(&call, packed, desc.data, size, (kn_view){0});
     if (!call.status) call.status = kn_run_fft_plan(kn, plan, packed.buffer, desc.inverse);
     kn_copy_view(&call, desc.data, packed, size, (kn_view){0});

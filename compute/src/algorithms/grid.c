@@ -4,10 +4,14 @@
 
 enum { MOST_CELLS = 1 << 30 };
 
-void kn_index_bins(kn_call *call, kn_view bins, size_t bin_count, kn_buffer order, kn_buffer starts, kn_view limit)
+void kn_index_bins(kn_call *call, kn_view bins, size_t bin_count, kn_buffer order, kn_buffer starts,
+                   kn_view limit)
 {
-    kn_sort_desc sort = {
-        bins, {order, .count = bins.count}, .indices = true, .bit_count = 1, .limit = {limit.buffer, limit.offset}};
+    kn_sort_desc sort = {bins,
+                         {order, .count = bins.count},
+                         .indices = true,
+                         .bit_count = 1,
+                         .limit = {limit.buffer, limit.offset}};
     while ((bin_count - 1) >> sort.bit_count) sort.bit_count++;
     if (!call->status) call->status = kn_sort(call->kn, &sort);
 

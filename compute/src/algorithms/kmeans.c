@@ -10,8 +10,8 @@ typedef struct clustering {
 
 static void pick(kn_call *call, const clustering *job, const char *kernel)
 {
-    kn_choose_variant(call, "algorithms/kmeans", kernel, "DIMENSIONS=%u CLUSTERS=%zu", job->desc.dimensions,
-                     job->desc.centers.count);
+    kn_choose_variant(call, "algorithms/kmeans", kernel, "DIMENSIONS=%u CLUSTERS=%zu",
+                      job->desc.dimensions, job->desc.centers.count);
     kn_pass_view(call, "points", job->desc.points);
 }
 
@@ -68,8 +68,7 @@ kn_status kn_kmeans_sized(kn_context *kn, const kn_kmeans_desc *given, size_t de
     job.bins = kn_scratch_words(&call, "bins", count);
     job.members = kn_scratch_words(&call, "cluster members", count);
     job.starts = kn_scratch_words(&call, "cluster starts", clusters + 2);
-    job.sums =
-        kn_scratch_words(&call, "slice sums", clusters * job.slices * desc->dimensions);
+    job.sums = kn_scratch_words(&call, "slice sums", clusters * job.slices * desc->dimensions);
     for (uint32_t done = 1; done < desc->iterations; done++) iterate(&call, &job, (kn_view){0});
     if (changed.count && !call.status)
         call.status = kn_fill(kn, changed.buffer, changed.offset, 4, &(uint32_t){0}, 4);

@@ -38,7 +38,7 @@ kn_status kn_reduce_sized(kn_context *kn, const kn_reduce_desc *given, size_t de
         (adds_floats ? kn_groups_for_floats : kn_groups_for)(&call, desc.input.count);
     const kn_view partials = kn_scratch_words(&call, "partial results", groups * WORDS_A_PARTIAL);
     kn_choose_variant(&call, "algorithms/reduce", "reduce", "%s GROUP=%u%s", defines, group,
-                     call.form.nvidia ? " NVIDIA" : "");
+                      call.form.nvidia ? " NVIDIA" : "");
     kn_pass_view(&call, "input", desc.input);
     kn_pass_uint(&call, "count", desc.input.count);
     kn_pass_view(&call, "limit", limit);

@@ -27,7 +27,7 @@ static void scan_in_one_pass(kn_call *call, const scan *job)
     const size_t tiles = KN_MAX((job->input.count + tile - 1) / tile, 1);
     const kn_view board = kn_scratch_words(call, "scan board", 2 * (tiles + 1));
     kn_choose_variant(call, "algorithms/scan_nvidia", "scan", "%s GROUP=%d ITEMS=%d", job->defines,
-                     NVIDIA_GROUP, NVIDIA_ITEMS);
+                      NVIDIA_GROUP, NVIDIA_ITEMS);
     pass_ends(call, job);
     kn_pass_uint(call, "count", job->input.count);
     kn_pass_view(call, "limit", job->limit);

@@ -65,7 +65,8 @@ static void sort_portably(kn_call *call, const sort *job)
 
 static void pick_for_nvidia(kn_call *call, const char *kernel)
 {
-    kn_choose_variant(call, "algorithms/sort_nvidia", kernel, "GROUP=%d ITEMS=%d", NVIDIA_GROUP, NVIDIA_ITEMS);
+    kn_choose_variant(call, "algorithms/sort_nvidia", kernel, "GROUP=%d ITEMS=%d", NVIDIA_GROUP,
+                      NVIDIA_ITEMS);
 }
 
 static void sort_in_one_sweep(kn_call *call, const sort *job)
@@ -73,8 +74,7 @@ static void sort_in_one_sweep(kn_call *call, const sort *job)
     const size_t count = job->desc->keys.count, tile = NVIDIA_GROUP * NVIDIA_ITEMS;
     const size_t tiles = (count + tile - 1) / tile;
     const kn_view counts = kn_scratch_words(call, "digit counts", MOST_PASSES * DIGITS);
-    const kn_view board =
-        kn_scratch_words(call, "sort board", job->passes * tiles * DIGITS);
+    const kn_view board = kn_scratch_words(call, "sort board", job->passes * tiles * DIGITS);
     pick_for_nvidia(call, "count_digits");
     pass_keys(call, job, 0, 32);
     kn_pass_buffer(call, "counts", counts.buffer);

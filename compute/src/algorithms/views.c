@@ -20,7 +20,8 @@ void kn_take_view(kn_checked_views *views, kn_view *view, size_t element_size, c
         views->items[views->count++] = (checked_view){*view, element_size, what};
 }
 
-void kn_take_optional_view(kn_checked_views *views, kn_view *view, size_t element_size, const char *what)
+void kn_take_optional_view(kn_checked_views *views, kn_view *view, size_t element_size,
+                           const char *what)
 {
     if (view->buffer.id || view->count)
         kn_take_view(views, view, element_size, what);
@@ -56,7 +57,8 @@ static size_t common_period(kn_view a, kn_view b)
  * different strides that share a short stretch, and happen to step over each other there. */
 static bool overlap(const checked_view *a, const checked_view *b)
 {
-    const checked_view *first = a->view.offset < b->view.offset ? a : b, *second = first == a ? b : a;
+    const checked_view *first = a->view.offset < b->view.offset ? a : b,
+                       *second = first == a ? b : a;
     if (a->view.buffer.id != b->view.buffer.id || second->view.offset >= end_of(first))
         return false;
     const size_t period = common_period(a->view, b->view);

@@ -58,11 +58,9 @@ static void upload(kn_call *call, cloth *self, const kn_constraints *constraints
 
 static kn_status check_desc(kn_context *kn, kn_cloth_desc *desc, size_t count)
 {
-    KN_TRY(
-        kn_check_vertex_view(kn, &desc->positions, KN_XYZ, count, "kn_create_cloth: positions"));
+    KN_TRY(kn_check_vertex_view(kn, &desc->positions, KN_XYZ, count, "kn_create_cloth: positions"));
     if (desc->normals.buffer.id)
-        KN_TRY(
-            kn_check_vertex_view(kn, &desc->normals, KN_XYZ, count, "kn_create_cloth: normals"));
+        KN_TRY(kn_check_vertex_view(kn, &desc->normals, KN_XYZ, count, "kn_create_cloth: normals"));
     if (desc->pin_count && !desc->pins)
         return kn_fail(kn, KN_ERROR_USAGE, "kn_create_cloth: a pin_count needs pins");
     for (size_t i = 0; i < desc->pin_count; i++)
@@ -263,6 +261,7 @@ kn_status kn_step_cloth_sized(kn_context *kn, kn_cloth handle, const kn_cloth_st
     kn_pass_buffer(&call, "particle_of", self->buffers[PARTICLE_OF]);
     kn_pass_buffer(&call, "particles", self->buffers[POSITIONS]);
     kn_pass_view(&call, "positions", self->positions);
-    if (kn_launch_items(&call, self->positions.count) || !self->normals.buffer.id) return call.status;
+    if (kn_launch_items(&call, self->positions.count) || !self->normals.buffer.id)
+        return call.status;
     return kn_rebuild_normals(kn, self->topology, self->positions, self->normals);
 }

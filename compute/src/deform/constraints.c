@@ -74,7 +74,8 @@ static uint32_t list_links(const kn_surface *surface, const kn_pair *sorted, uin
     return (uint32_t)count;
 }
 
-static kn_status place_particles(kn_context *kn, const kn_surface *surface, const kn_constraints *cloth)
+static kn_status place_particles(kn_context *kn, const kn_surface *surface,
+                                 const kn_constraints *cloth)
 {
     for (uint32_t i = 0; i < cloth->count; i++) {
         kn_cloth_particle *particle = &cloth->particles[i];
@@ -127,14 +128,14 @@ static void fill_links(const kn_constraints *cloth, const uint32_t *others)
 }
 
 kn_status kn_make_constraints(kn_context *kn, const kn_surface *surface, const uint32_t *pins,
-                        size_t pin_count, kn_constraints *cloth)
+                              size_t pin_count, kn_constraints *cloth)
 {
     const size_t count = surface->point_count;
     *cloth = (kn_constraints){.count = count,
-                        .particles = kn_allocate(kn, count, sizeof *cloth->particles),
-                        .positions = kn_allocate(kn, count, sizeof *cloth->positions),
-                        .spans = kn_allocate(kn, count, sizeof *cloth->spans),
-                        .tethers = kn_allocate(kn, count, 2 * sizeof *cloth->tethers)};
+                              .particles = kn_allocate(kn, count, sizeof *cloth->particles),
+                              .positions = kn_allocate(kn, count, sizeof *cloth->positions),
+                              .spans = kn_allocate(kn, count, sizeof *cloth->spans),
+                              .tethers = kn_allocate(kn, count, 2 * sizeof *cloth->tethers)};
     if (!cloth->particles || !cloth->positions || !cloth->spans || !cloth->tethers)
         return KN_ERROR_MEMORY;
     KN_TRY(place_particles(kn, surface, cloth));

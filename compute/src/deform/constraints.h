@@ -33,7 +33,7 @@ typedef struct kn_constraints {
 
 /* The pins are vertices. Free them even if this fails. */
 kn_status kn_make_constraints(kn_context *kn, const kn_surface *surface, const uint32_t *pins,
-                        size_t pin_count, kn_constraints *cloth);
+                              size_t pin_count, kn_constraints *cloth);
 void kn_free_constraints(kn_context *kn, kn_constraints *cloth);
 
 /* Ties each particle to the nearest pin of each of the two nearest runs of pins. */

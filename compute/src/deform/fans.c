@@ -59,8 +59,10 @@ static void build(kn_call *call, const kn_host_mesh *mesh, const layout *at,
     kn_pair *entries = kn_allocate(call->kn, entry_count, sizeof *entries);
     if (!kn_keep_made(call, entries != NULL)) return;
     fill(mesh, at, entries);
-    topology->fans = kn_make_buffer(call, entries, entry_count * sizeof *entries, "a topology's fans");
-    topology->spans = kn_make_buffer(call, at->spans, mesh->vertex_count * sizeof *at->spans, "a topology");
+    topology->fans =
+        kn_make_buffer(call, entries, entry_count * sizeof *entries, "a topology's fans");
+    topology->spans =
+        kn_make_buffer(call, at->spans, mesh->vertex_count * sizeof *at->spans, "a topology");
     kn_free(call->kn, entries);
 }
 
@@ -72,7 +74,8 @@ void kn_make_fans(kn_call *call, const kn_host_mesh *mesh, kn_topology_record *t
                        .next = kn_allocate(kn, count, sizeof *at.next),
                        .on_seam = kn_allocate(kn, count, sizeof *at.on_seam),
                        .spans = kn_allocate(kn, count, sizeof *at.spans)};
-    if (kn_keep_made(call, at.group && at.next && at.on_seam && at.spans)) build(call, mesh, &at, topology);
+    if (kn_keep_made(call, at.group && at.next && at.on_seam && at.spans))
+        build(call, mesh, &at, topology);
     kn_free(kn, at.group);
     kn_free(kn, at.next);
     kn_free(kn, at.on_seam);

@@ -33,8 +33,7 @@ static kn_status read_indices(kn_context *kn, const kn_topology_desc *desc, kn_h
         return KN_OK;
     }
     const size_t size = desc->index_size ? desc->index_size : sizeof(uint32_t);
-    KN_TRY(
-        kn_read(kn, desc->indices, desc->index_offset, mesh->index_count * size, mesh->indices));
+    KN_TRY(kn_read(kn, desc->indices, desc->index_offset, mesh->index_count * size, mesh->indices));
     if (size == sizeof(uint16_t)) widen(mesh->indices, mesh->index_count);
     for (size_t i = 0; i < mesh->index_count; i++)
         if (mesh->indices[i] >= mesh->vertex_count)

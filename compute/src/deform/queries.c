@@ -20,7 +20,8 @@ static kn_status check_bounds(kn_context *kn, kn_view *positions, size_t instanc
     if (!instances || !positions->count || positions->count % instances)
         return kn_fail(kn, KN_ERROR_USAGE, "kn_find_bounds: %zu positions are not %zu instances",
                        positions->count, instances);
-    return kn_check_instances(kn, positions, positions->count / instances, "kn_find_bounds: positions");
+    return kn_check_instances(kn, positions, positions->count / instances,
+                              "kn_find_bounds: positions");
 }
 
 kn_ticket kn_find_bounds(kn_context *kn, kn_view positions, size_t instances, kn_bounds *bounds)

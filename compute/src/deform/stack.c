@@ -7,8 +7,8 @@ static kn_view packed_view(kn_buffer buffer, size_t count)
     return (kn_view){.buffer = buffer, .stride = KN_XYZ, .count = count};
 }
 
-static void choose_step(kn_call *call, const char *file, const char *kernel, const kn_stack_record *stack,
-                        const kn_step *step, kn_view from, kn_view to)
+static void choose_step(kn_call *call, const char *file, const char *kernel,
+                        const kn_stack_record *stack, const kn_step *step, kn_view from, kn_view to)
 {
     kn_step_args args = step->args;
     args.from = kn_view_in_words(from);
@@ -23,7 +23,8 @@ static void choose_step(kn_call *call, const char *file, const char *kernel, con
     kn_pass_buffer(call, "weights", step->weights);
 }
 
-static void copy(kn_call *call, const char *kernel, const kn_stack_record *stack, kn_view from, kn_view to)
+static void copy(kn_call *call, const char *kernel, const kn_stack_record *stack, kn_view from,
+                 kn_view to)
 {
     choose_step(call, "deform/poses", kernel, stack, &(kn_step){0}, from, to);
     kn_launch_items(call, to.count);
@@ -31,7 +32,8 @@ static void copy(kn_call *call, const char *kernel, const kn_stack_record *stack
 
 static kn_view keep_rest(kn_call *call, const kn_stack_record *stack, kn_view from)
 {
-    const kn_view rest = packed_view(kn_make_buffer(call, NULL, stack->count * KN_XYZ, "a stack's rest pose"), stack->count);
+    const kn_view rest = packed_view(
+        kn_make_buffer(call, NULL, stack->count * KN_XYZ, "a stack's rest pose"), stack->count);
     copy(call, "copy", stack, from, rest);
     return rest;
 }
@@ -41,10 +43,11 @@ static void keep_rest_tangents(kn_call *call, kn_stack_record *stack)
 {
     kn_view *rest = &stack->rest_tangents;
     *rest = (kn_view){.stride = 4 * sizeof(float), .count = stack->count};
-    rest->buffer = kn_make_buffer(call, NULL, rest->count * rest->stride, "a stack's rest tangents");
+    rest->buffer =
+        kn_make_buffer(call, NULL, rest->count * rest->stride, "a stack's rest tangents");
     if (!call->status)
         call->status = kn_rebuild_tangents(call->kn, stack->desc.topology, stack->rest_positions,
-                                 stack->rest_normals, stack->desc.uvs, *rest);
+                                           stack->rest_normals, stack->desc.uvs, *rest);
     copy(call, "copy_tangents", stack, stack->desc.tangents, *rest);
 }
 
@@ -57,8 +60,7 @@ static kn_status check_desc(kn_call *call, kn_stack_desc *desc, size_t count)
                        total, desc->instances);
     KN_TRY(kn_check_instances(kn, &desc->positions, count, "kn_create_stack: positions"));
     if (desc->normals.buffer.id)
-        KN_TRY(
-            kn_check_vertex_view(kn, &desc->normals, KN_XYZ, total, "kn_create_stack: normals"));
+        KN_TRY(kn_check_vertex_view(kn, &desc->normals, KN_XYZ, total, "kn_create_stack: normals"));
     if (desc->topology.id) {
         const kn_topology_record *topology = kn_get_topology(call, desc->topology);
         if (!topology) return KN_ERROR_HANDLE;
@@ -71,8 +73,7 @@ static kn_status check_desc(kn_call *call, kn_stack_desc *desc, size_t count)
     if (!desc->normals.buffer.id || !desc->uvs.buffer.id || !desc->topology.id)
         return kn_fail(kn, KN_ERROR_USAGE,
                        "kn_create_stack: tangents need normals, uvs and a topology");
-    KN_TRY(
-        kn_check_vertex_view(kn, &desc->uvs, 2 * sizeof(float), count, "kn_create_stack: uvs"));
+    KN_TRY(kn_check_vertex_view(kn, &desc->uvs, 2 * sizeof(float), count, "kn_create_stack: uvs"));
     return kn_check_vertex_view(kn, &desc->tangents, 4 * sizeof(float), total,
                                 "kn_create_stack: tangents");
 }
@@ -122,8 +123,8 @@ kn_status kn_touch_stack(kn_context *kn, kn_stack handle)
     return call.status;
 }
 
-static void upload_neighbours(kn_call *call, kn_stack_record *stack,
-                                   const kn_surface *surface, kn_pair *spans, uint32_t *neighbours)
+static void upload_neighbours(kn_call *call, kn_stack_record *stack, const kn_surface *surface,
+                              kn_pair *spans, uint32_t *neighbours)
 {
     uint32_t total = 0;
     for (uint32_t point = 0; point < surface->point_count; point++) {
@@ -136,7 +137,8 @@ static void upload_neighbours(kn_call *call, kn_stack_record *stack,
         spans[i] = spans[surface->vertex_of[surface->point_of[i]]];
 
     kn_destroy_buffer(call->kn, stack->neighbours);
-    stack->neighbours = kn_make_buffer(call, neighbours, total * sizeof *neighbours, "a stack's neighbours");
+    stack->neighbours =
+        kn_make_buffer(call, neighbours, total * sizeof *neighbours, "a stack's neighbours");
     stack->spans = kn_make_buffer(call, spans, stack->count * sizeof *spans, "a stack's spans");
 }
 
@@ -149,7 +151,8 @@ static void find_neighbours(kn_call *call, kn_stack_record *stack)
     call->status = kn_read_surface(kn, topology, stack->rest_positions, &surface);
     kn_pair *spans = kn_allocate(kn, stack->count, sizeof *spans);
     uint32_t *neighbours = kn_allocate(kn, topology->index_count, 2 * sizeof *neighbours);
-    if (kn_keep_made(call, spans && neighbours)) upload_neighbours(call, stack, &surface, spans, neighbours);
+    if (kn_keep_made(call, spans && neighbours))
+        upload_neighbours(call, stack, &surface, spans, neighbours);
     kn_free(kn, neighbours);
     kn_free(kn, spans);
     kn_free_surface(kn, &surface);
@@ -195,7 +198,8 @@ static void run_user_kernel(const progress *run, kn_step *step)
     kn_pass_buffer(call, "position", scratch.buffer);
     kn_launch_items(call, scratch.count);
     step->args.first = kn_view_in_words(scratch);
-    choose_step(call, "deform/poses", "blend", run->stack, step, run->positions, run->stack->desc.positions);
+    choose_step(call, "deform/poses", "blend", run->stack, step, run->positions,
+                run->stack->desc.positions);
     kn_pass_buffer(call, "first", scratch.buffer);
     kn_launch_items(call, scratch.count);
 }
@@ -230,7 +234,8 @@ static void run_shape(const progress *run, const char *kernel, const kn_step *st
 {
     const kn_view out = run->stack->desc.positions;
     choose_step(run->call, "deform/shapes", kernel, run->stack, step, run->positions, out);
-    if (step->kind == KN_DEFORM_LATTICE) kn_pass_buffer(run->call, "values", run->stack->value_buffer);
+    if (step->kind == KN_DEFORM_LATTICE)
+        kn_pass_buffer(run->call, "values", run->stack->value_buffer);
     kn_launch_items(run->call, out.count);
 }
 
@@ -262,8 +267,9 @@ static void upload_values(kn_call *call, kn_stack_record *stack)
         stack->value_buffer_size = call->status ? 0 : size;
     }
     for (size_t done = 0; done < size && !call->status; done += piece)
-        call->status = kn_write(call->kn, stack->value_buffer, done, size - done < piece ? size - done : piece,
-                          (const char *)stack->values + done);
+        call->status =
+            kn_write(call->kn, stack->value_buffer, done, size - done < piece ? size - done : piece,
+                     (const char *)stack->values + done);
 }
 
 static kn_status run_steps(kn_call *call, kn_stack_record *stack)
@@ -278,7 +284,8 @@ static kn_status run_steps(kn_call *call, kn_stack_record *stack)
     if (!stack->step_count) {
         copy(call, "copy", stack, run.positions, out->positions);
         if (out->normals.buffer.id) copy(call, "copy", stack, run.normals, out->normals);
-        if (out->tangents.buffer.id) copy(call, "copy_tangents", stack, run.tangents, out->tangents);
+        if (out->tangents.buffer.id)
+            copy(call, "copy_tangents", stack, run.tangents, out->tangents);
     }
     if (call->status || !out->normals.buffer.id || stack->carries_normals) return call->status;
     KN_TRY(kn_rebuild_normals(call->kn, out->topology, out->positions, out->normals));

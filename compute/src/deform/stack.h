@@ -20,7 +20,7 @@ typedef struct kn_step {
     kn_buffer weights, first, second;
     kn_kernel user;
     uint64_t user_state; /* a digest of that kernel's version and arguments */
-    uint32_t kind; /* a kn_deformer_kind */
+    uint32_t kind;       /* a kn_deformer_kind */
     uint32_t repeats;
 } kn_step;
 

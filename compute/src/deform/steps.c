@@ -59,7 +59,8 @@ static kn_status start_values(plan *of, size_t each_instance, size_t total)
     if (total > INT32_MAX || stack->value_count + total > INT32_MAX)
         return refuse(of, "a stack takes at most 2^31 - 1 values");
     stack->values_changed |= stack->value_count + total > stack->value_capacity;
-    KN_TRY(kn_reserve_array(of->kn, &stack->values, &stack->value_capacity, stack->value_count + total, sizeof(float)));
+    KN_TRY(kn_reserve_array(of->kn, &stack->values, &stack->value_capacity,
+                            stack->value_count + total, sizeof(float)));
     of->step.args.values = (uint32_t)stack->value_count;
     of->step.args.value_step = (uint32_t)each_instance;
     return KN_OK;
@@ -188,10 +189,10 @@ static kn_status plan_morph(plan *of)
     const size_t count = of->stack->count, total = of->given.targets.count;
     if (!total || total % count) return refuse(of, "`targets` must hold whole meshes");
     KN_TRY(take_view(of, of->given.targets, KN_XYZ, total, "targets", &step->first,
-                       &step->args.first));
+                     &step->args.first));
     if (of->given.target_normals.buffer.id) {
         KN_TRY(take_view(of, of->given.target_normals, KN_XYZ, total, "target_normals",
-                           &step->second, &step->args.second));
+                         &step->second, &step->args.second));
     } else {
         step->second = step->first;
         of->stack->carries_normals = false;
@@ -209,9 +210,9 @@ static kn_status plan_skin(plan *of)
     if (weight_size > 2 && weight_size != 4)
         return refuse(of, "joint_weight_size must be 1, 2 or 4");
     KN_TRY(take_view(of, of->given.joints, 4 * joint_size, count, "joints", &step->first,
-                       &step->args.first));
+                     &step->args.first));
     KN_TRY(take_view(of, of->given.joint_weights, 4 * weight_size, count, "joint_weights",
-                       &step->second, &step->args.second));
+                     &step->second, &step->args.second));
     const size_t joints = of->given.value_count / MATRIX / of->stack->desc.instances;
     step->args.sizes[0] = (uint32_t)joint_size;
     step->args.sizes[1] = (uint32_t)weight_size;
@@ -307,8 +308,8 @@ static kn_status plan_step(plan *of)
     step->args.phase = given->phase;
     memcpy(step->args.origin, given->from, sizeof given->from);
     if (given->weights.buffer.id)
-        KN_TRY(take_view(of, given->weights, sizeof(float), stack->count, "weights",
-                           &step->weights, &step->args.weights));
+        KN_TRY(take_view(of, given->weights, sizeof(float), stack->count, "weights", &step->weights,
+                         &step->args.weights));
     if (kinds[given->kind].plan) KN_TRY(kinds[given->kind].plan(of));
 
     if (step->weights.id || !kinds[given->kind].carries_normals) stack->carries_normals = false;
@@ -327,11 +328,12 @@ kn_status kn_plan_steps(kn_context *kn, kn_stack_record *stack, const kn_deforme
     stack->carries_normals = true;
     for (size_t i = 0; i < count; i++) {
         plan of = {.kn = kn, .stack = stack, .index = i, .name = "unknown"};
-        kn_copy_struct(&of.given, sizeof of.given,
-                              (const char *)deformers + i * deformer_size, deformer_size);
+        kn_copy_struct(&of.given, sizeof of.given, (const char *)deformers + i * deformer_size,
+                       deformer_size);
         if (of.given.kind == KN_DEFORM_NOTHING) continue;
         KN_TRY(plan_step(&of));
-        KN_TRY(kn_reserve_array(kn, &stack->steps, &stack->step_capacity, step_count + 1, sizeof of.step));
+        KN_TRY(kn_reserve_array(kn, &stack->steps, &stack->step_capacity, step_count + 1,
+                                sizeof of.step));
         kn_step *steps = stack->steps;
         const void *old = &steps[step_count], *fresh = &of.step;
         stack->steps_changed |= memcmp(old, fresh, sizeof of.step) != 0;

@@ -56,7 +56,8 @@ static void find_runs(const search *state)
 
 static bool push(search *state, visit next)
 {
-    if (kn_reserve_array(state->kn, &state->heap, &state->capacity, state->count + 1, sizeof next)) return false;
+    if (kn_reserve_array(state->kn, &state->heap, &state->capacity, state->count + 1, sizeof next))
+        return false;
     size_t at = state->count++;
     for (; at && state->heap[(at - 1) / 2].distance > next.distance; at = (at - 1) / 2)
         state->heap[at] = state->heap[(at - 1) / 2];

@@ -20,8 +20,10 @@ kn_topology kn_create_topology_sized(kn_context *kn, const kn_topology_desc *giv
     kn_topology_desc desc;
     kn_copy_struct(&desc, sizeof desc, given, desc_size);
     kn_host_mesh mesh;
-    if (kn_keep_status(&call, kn_read_host_mesh(kn, &desc, &mesh))) kn_make_fans(&call, &mesh, self);
-    self->indices = kn_make_buffer(&call, mesh.indices, mesh.index_count * sizeof(uint32_t), "a topology's indices");
+    if (kn_keep_status(&call, kn_read_host_mesh(kn, &desc, &mesh)))
+        kn_make_fans(&call, &mesh, self);
+    self->indices = kn_make_buffer(&call, mesh.indices, mesh.index_count * sizeof(uint32_t),
+                                   "a topology's indices");
     self->vertex_count = mesh.vertex_count;
     self->index_count = mesh.index_count;
     kn_free_host_mesh(kn, &mesh);
@@ -56,8 +58,7 @@ kn_status kn_rebuild_normals(kn_context *kn, kn_topology topology, kn_view posit
     const kn_topology_record *mesh = kn_get_topology(&call, topology);
     if (!mesh) return call.status;
     const size_t total = positions.count;
-    KN_TRY(
-        kn_check_instances(kn, &positions, mesh->vertex_count, "kn_rebuild_normals: positions"));
+    KN_TRY(kn_check_instances(kn, &positions, mesh->vertex_count, "kn_rebuild_normals: positions"));
     KN_TRY(kn_check_vertex_view(kn, &normals, KN_XYZ, total, "kn_rebuild_normals: normals"));
     choose_over_fans(&call, "rebuild_normals", mesh, positions, normals);
     return kn_launch_items(&call, total);
@@ -74,7 +75,7 @@ kn_status kn_rebuild_tangents(kn_context *kn, kn_topology topology, kn_view posi
     KN_TRY(kn_check_vertex_view(kn, &normals, KN_XYZ, total, "kn_rebuild_tangents: normals"));
     KN_TRY(kn_check_vertex_view(kn, &uvs, 2 * sizeof(float), count, "kn_rebuild_tangents: uvs"));
     KN_TRY(kn_check_vertex_view(kn, &tangents, 4 * sizeof(float), total,
-                                  "kn_rebuild_tangents: tangents"));
+                                "kn_rebuild_tangents: tangents"));
     choose_over_fans(&call, "rebuild_tangents", mesh, positions, normals);
     kn_pass_view(&call, "uvs", uvs);
     kn_pass_view(&call, "tangents", tangents);

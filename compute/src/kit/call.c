@@ -180,7 +180,8 @@ void kn_choose_kernel(kn_call *call, const char *file, const char *kernel)
     choose(call, &(kept_kernel){.file = file, .name = kernel});
 }
 
-void kn_choose_variant(kn_call *call, const char *file, const char *kernel, const char *defines, ...)
+void kn_choose_variant(kn_call *call, const char *file, const char *kernel, const char *defines,
+                       ...)
 {
     kept_kernel wanted = {.file = file, .name = kernel};
     va_list values;

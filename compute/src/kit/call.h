@@ -43,7 +43,8 @@ void *kn_layer_state(kn_context *kn, const void *key, size_t size,
                      void (*release)(kn_context *kn, void *state));
 
 /* Makes room for `count` items in the array whose pointer is at `items`. New room is zeroed. */
-kn_status kn_reserve_array(kn_context *kn, void *items, size_t *capacity, size_t count, size_t size);
+kn_status kn_reserve_array(kn_context *kn, void *items, size_t *capacity, size_t count,
+                           size_t size);
 
 /* Never empty, so that a kernel can always be given it. `data` may be NULL. */
 kn_buffer kn_make_buffer(kn_call *call, const void *data, size_t size, const char *label);

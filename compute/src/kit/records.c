@@ -61,8 +61,9 @@ void *kn_get_record(kn_call *call, const kn_record_type *type, uint64_t id)
     if (call->status) return NULL;
     void *record = kn_find_record(call->kn, type, id);
     if (!record)
-        call->status = kn_fail(call->kn, KN_ERROR_HANDLE,
-                               "%s: the %s is null, destroyed or another context's", call->name, type->name);
+        call->status =
+            kn_fail(call->kn, KN_ERROR_HANDLE, "%s: the %s is null, destroyed or another context's",
+                    call->name, type->name);
     return record;
 }
 

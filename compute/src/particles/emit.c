@@ -22,16 +22,9 @@ kn_status kn_burst(kn_context *kn, kn_particles handle, uint32_t emitter, uint32
     if (emitter >= KN_MAX_EMITTERS || !system->emitters[emitter].is_set)
         return kn_fail(kn, KN_ERROR_STATE, "kn_burst: emitter %u is not set: call kn_set_emitter",
                        emitter);
-    if (system->burst_count == system->burst_room) {
-        const size_t room = 2 * system->burst_room + 16;
-        kn_pending_burst *grown = kn_allocate(kn, room, sizeof *grown);
-        if (!grown) return KN_ERROR_MEMORY;
-        kn_copy_sized(grown, room * sizeof *grown, system->bursts,
-                      system->burst_count * sizeof *grown);
-        kn_free(kn, system->bursts);
-        system->bursts = grown;
-        system->burst_room = room;
-    }
+    if (kn_reserve_array(kn, &system->bursts, &system->burst_room, system->burst_count + 1,
+                         sizeof *system->bursts))
+        return KN_ERROR_MEMORY;
     system->bursts[system->burst_count++] =
         (kn_pending_burst){present_batch(system, emitter), count};
     return KN_OK;
@@ -61,47 +54,42 @@ void kn_track_emitters(kn_system *system, double dt)
     }
 }
 
-static bool set_mesh(kn_system *system, kn_kernel kernel, const kn_emitter *emitter)
+static void choose_with_mesh(kn_system *system, const char *kernel, const kn_emitter *emitter)
 {
-    const char *const names[] = {"areas", "positions", "indices"};
-    const kn_buffer buffers[] = {emitter->areas, emitter->positions, emitter->indices};
-    for (size_t i = 0; i < 3; i++) {
-        const kn_buffer buffer = buffers[i].id ? buffers[i] : system->stores[KN_STORE_NOTHING];
-        const kn_status status = kn_set_buffer(system->kn, kernel, names[i], buffer);
-        kn_note_status(system, status);
-        if (status != KN_OK) return false;
-    }
-    kn_note_status(system,
-                   kn_set_bytes(system->kn, kernel, "mesh", &emitter->mesh, sizeof emitter->mesh));
-    return true;
+    kn_choose_stage(system, kernel);
+    kn_pass_buffer(&system->call, "areas", emitter->areas);
+    kn_pass_buffer(&system->call, "positions", emitter->positions);
+    kn_pass_buffer(&system->call, "indices", emitter->indices);
+    kn_pass_bytes(&system->call, "mesh", &emitter->mesh, sizeof emitter->mesh);
 }
 
 static void measure(kn_system *system, kn_emitter *emitter)
 {
-    const kn_kernel kernel = system->kernels[KN_STAGE_MEASURE];
     const kn_scan_desc sums = {.input = {emitter->areas, .count = emitter->mesh.triangle_count},
                                .scalar = KN_FLOAT,
                                .inclusive = true};
-    emitter->measured = true;
-    if (!set_mesh(system, kernel, emitter)) return;
-    kn_note_status(system, kn_run(system->kn, kernel, sums.input.count));
-    kn_note_status(system, kn_scan(system->kn, &sums));
+    choose_with_mesh(system, "measure_triangles", emitter);
+    if (!kn_launch_items(&system->call, sums.input.count))
+        system->call.status = kn_scan(system->call.kn, &sums);
+    emitter->measured = !system->call.status;
 }
 
 /* Returns how many it asked for: none if the emitter's mesh is gone. */
 static uint64_t emit(kn_system *system, kn_batch batch, uint64_t first, uint64_t count)
 {
-    const kn_kernel kernel = system->kernels[KN_STAGE_EMIT];
+    kn_call *call = &system->call;
     kn_emitter *emitter = &system->emitters[batch.emitter];
     if (!count || first >= system->desc.capacity) return count;
     if (batch.birth.shape == KN_EMIT_MESH && !emitter->areas.id) return 0;
-    if (!set_mesh(system, kernel, emitter)) return 0;
     if (emitter->areas.id && !emitter->measured) measure(system, emitter);
     const uint64_t room = system->desc.capacity - first;
     batch.first = (uint32_t)first;
-    kn_note_status(system, kn_set_bytes(system->kn, kernel, "batch", &batch, sizeof batch));
-    kn_note_status(system, kn_run(system->kn, kernel, (size_t)(count < room ? count : room)));
-    return count;
+    choose_with_mesh(system, "emit_particles", emitter);
+    kn_pass_bytes(call, "batch", &batch, sizeof batch);
+    if (!kn_launch_items(call, (size_t)(count < room ? count : room))) return count;
+    kn_keep_status(&system->optional, call->status);
+    call->status = KN_OK;
+    return 0;
 }
 
 /* The kernel makes the rotation a unit again. */
@@ -148,9 +136,9 @@ uint64_t kn_emit_step(kn_system *system, double dt, float start, float end)
         emitted += emit_at_rate(system, i, dt, start, end, emitted);
 
     if (system->has_children && emitted < system->desc.capacity) {
-        const kn_kernel kernel = system->kernels[KN_STAGE_CHILDREN];
-        kn_note_status(system, kn_set_uint(system->kn, kernel, "first", (uint32_t)emitted));
-        kn_note_status(system, kn_run(system->kn, kernel, system->desc.capacity));
+        kn_choose_stage(system, "emit_children");
+        kn_pass_uint(&system->call, "first", (uint32_t)emitted);
+        kn_launch_items(&system->call, system->desc.capacity);
     }
     return emitted;
 }

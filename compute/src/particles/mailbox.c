@@ -16,16 +16,16 @@ static char *parcel(const kn_system *system, uint64_t number)
 bool kn_open_mailbox(kn_system *system)
 {
     kn_mailbox *box = &system->mailbox;
-    box->parcels = kn_allocate(system->kn, KN_DELIVERIES, parcel_size(system));
-    box->events =
-        kn_allocate(system->kn, system->desc.event_capacity, KN_DELIVERIES * sizeof *box->events);
+    box->parcels = kn_allocate(system->call.kn, KN_DELIVERIES, parcel_size(system));
+    box->events = kn_allocate(system->call.kn, system->desc.event_capacity,
+                              KN_DELIVERIES * sizeof *box->events);
     return box->parcels && box->events;
 }
 
 void kn_send_mail(kn_system *system)
 {
     static const uint32_t none = 0;
-    kn_context *kn = system->kn;
+    kn_context *kn = system->call.kn;
     kn_mailbox *box = &system->mailbox;
     box->overdue = box->sent - box->taken == KN_DELIVERIES;
     if (box->overdue) return;
@@ -33,13 +33,13 @@ void kn_send_mail(kn_system *system)
     const size_t size = system->has_events ? parcel_size(system) : sizeof(kn_tally);
     const kn_ticket ticket = kn_read_async(kn, tally, 0, size, parcel(system, box->sent));
     if (!ticket.id) {
-        kn_note_status(system, kn_last_status(kn));
+        kn_keep_status(&system->call, kn_last_status(kn));
         return;
     }
     box->tickets[box->sent++ % KN_DELIVERIES] = ticket;
     if (system->has_events)
-        kn_note_status(system, kn_fill(kn, tally, offsetof(kn_tally, events), sizeof none, &none,
-                                       sizeof none));
+        kn_keep_status(&system->call, kn_fill(kn, tally, offsetof(kn_tally, events), sizeof none,
+                                              &none, sizeof none));
 }
 
 void kn_close_mailbox(kn_system *system)
@@ -47,9 +47,9 @@ void kn_close_mailbox(kn_system *system)
     kn_mailbox *box = &system->mailbox;
     /* Reads end in order, and each writes to the parcels. */
     if (box->sent > box->taken)
-        kn_wait(system->kn, box->tickets[(box->sent - 1) % KN_DELIVERIES], NULL);
-    kn_free(system->kn, box->parcels);
-    kn_free(system->kn, box->events);
+        kn_wait(system->call.kn, box->tickets[(box->sent - 1) % KN_DELIVERIES], NULL);
+    kn_free(system->call.kn, box->parcels);
+    kn_free(system->call.kn, box->events);
 }
 
 kn_status kn_poll_particles_sized(kn_context *kn, kn_particles handle, kn_particles_report *report,
@@ -81,6 +81,6 @@ kn_status kn_poll_particles_sized(kn_context *kn, kn_particles handle, kn_partic
         whole.bounds_min[i] = tally->bounds[i] - tally->largest / 2;
         whole.bounds_max[i] = tally->bounds[3 + i] + tally->largest / 2;
     }
-    kn_copy_sized(report, report_size, &whole, sizeof whole);
-    return system->status;
+    kn_copy_struct(report, report_size, &whole, sizeof whole);
+    return system->call.status;
 }

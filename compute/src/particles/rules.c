@@ -253,7 +253,7 @@ kn_status kn_set_emitter_sized(kn_context *kn, kn_particles handle, uint32_t ind
     if (!system) return kn_last_status(kn);
     kn_emitter *emitter = &system->emitters[index];
     kn_emitter_desc desc;
-    kn_copy_sized(&desc, sizeof desc, given, desc_size);
+    kn_copy_struct(&desc, sizeof desc, given, desc_size);
     if (given) {
         if (check_emitter(kn, &desc) || take_mesh(kn, emitter, &desc)) return kn_last_status(kn);
         system->rules.emitters[index] = make_emitter_rule(&desc);
@@ -280,7 +280,7 @@ kn_status kn_set_force_sized(kn_context *kn, kn_particles handle, uint32_t index
     kn_system *system = find_rule(kn, handle, caller, index, KN_MAX_FORCES);
     if (!system) return kn_last_status(kn);
     kn_force_desc desc;
-    kn_copy_sized(&desc, sizeof desc, given, desc_size);
+    kn_copy_struct(&desc, sizeof desc, given, desc_size);
     const field fields[] = {FIELD(&desc, vector, false), FIELD(&desc, position, false),
                             FIELD(&desc, strength, desc.kind == KN_FORCE_DRAG),
                             FIELD(&desc, radius, true)};
@@ -303,7 +303,7 @@ kn_status kn_set_force_sized(kn_context *kn, kn_particles handle, uint32_t index
 
 static kn_status take_heights(kn_system *system, uint32_t index, const kn_collider_desc *desc)
 {
-    kn_context *kn = system->kn;
+    kn_context *kn = system->call.kn;
     kn_rules *rules = &system->rules;
     if (desc->shape != KN_COLLIDE_HEIGHTS) {
         if (rules->colliders[index].shape == KN_COLLIDE_HEIGHTS) system->heights = (kn_buffer){0};
@@ -338,7 +338,7 @@ kn_status kn_set_collider_sized(kn_context *kn, kn_particles handle, uint32_t in
     kn_system *system = find_rule(kn, handle, caller, index, KN_MAX_COLLIDERS);
     if (!system) return kn_last_status(kn);
     kn_collider_desc desc;
-    kn_copy_sized(&desc, sizeof desc, given, desc_size);
+    kn_copy_struct(&desc, sizeof desc, given, desc_size);
     const field fields[] = {FIELD(&desc, position, false), FIELD(&desc, rotation, false),
                             FIELD(&desc, velocity, false), FIELD(&desc, radius, true),
                             FIELD(&desc, half_size, true), FIELD(&desc, bounce, true),

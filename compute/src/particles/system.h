@@ -4,19 +4,9 @@
 
 #include "rules.h"
 
-#define KN_NO_TIME 1e-9 /* an update of at most this many seconds counts as a pause */
+#include "kit/records.h"
 
-typedef enum kn_stage {
-    KN_STAGE_MEASURE,
-    KN_STAGE_EMIT,
-    KN_STAGE_CHILDREN,
-    KN_STAGE_MOVE,
-    KN_STAGE_COLLECT,
-    KN_STAGE_COUNT,
-    KN_STAGE_LIST,
-    KN_STAGE_SHOW,
-    KN_STAGES
-} kn_stage;
+#define KN_NO_TIME 1e-9 /* an update of at most this many seconds counts as a pause */
 
 typedef enum kn_store {
     KN_STORE_PARTICLES,
@@ -28,7 +18,6 @@ typedef enum kn_store {
     KN_STORE_KEYS,
     KN_STORE_INSTANCES,
     KN_STORE_COMMAND,
-    KN_STORE_NOTHING, /* stands in for a mesh or heights that are not there */
     KN_STORES
 } kn_store;
 
@@ -63,11 +52,9 @@ typedef struct kn_mailbox {
 } kn_mailbox;
 
 typedef struct kn_system {
-    struct kn_system *next;
-    kn_context *kn;
-    kn_status status; /* the first failure of the present call */
+    kn_call call;     /* the present one */
+    kn_call optional; /* its parts whose failure does not stop the rest */
     kn_particles_desc desc;
-    kn_kernel kernels[KN_STAGES];
     kn_buffer stores[KN_STORES];
 
     kn_rules rules;
@@ -87,11 +74,8 @@ typedef struct kn_system {
 /* NULL, with an error that names `caller`, for a bad handle. It clears the system's status. */
 kn_system *kn_find_system(kn_context *kn, kn_particles handle, const char *caller);
 
-/* Keeps the first failure in the system's status. Returns whether there has been none. */
-bool kn_note_status(kn_system *system, kn_status status);
-
-/* Copies a struct of another version's size. `from` may be NULL, and what it lacks is zero. */
-void kn_copy_sized(void *to, size_t to_size, const void *from, size_t from_size);
+/* Chooses one of the system's kernels, and gives it the stores that it names. */
+void kn_choose_stage(kn_system *system, const char *kernel);
 
 /* Works out the emitters' velocities from how far they moved in an update's `dt`. */
 void kn_track_emitters(kn_system *system, double dt);

@@ -17,51 +17,47 @@ static kn_address in_tally(const kn_system *system, size_t offset)
     return (kn_address){system->stores[KN_STORE_TALLY], offset};
 }
 
-static void set_float(kn_system *system, kn_kernel kernel, const char *arg, double value)
+static void pass_float(kn_call *call, const char *arg, double value)
 {
-    kn_note_status(system, kn_set_float(system->kn, kernel, arg, (float)value));
-}
-
-static void run_over_pool(kn_system *system, kn_kernel kernel)
-{
-    kn_note_status(system, kn_run(system->kn, kernel, system->desc.capacity));
+    if (!call->status) call->status = kn_set_float(call->kn, call->kernel, arg, (float)value);
 }
 
 /* A reload may add or remove `dt` and `time`. */
-static void run_users_kernel(kn_system *system, double dt)
+static kn_status run_users_kernel(const kn_system *system, double dt)
 {
-    kn_context *kn = system->kn;
-    const kn_kernel kernel = system->desc.kernel;
+    kn_call call = kn_start_call(system->call.kn, system->call.name);
+    call.kernel = system->desc.kernel;
     kn_kernel_info info = {0};
-    kn_note_status(system, kn_get_kernel_info(kn, kernel, &info));
-    for (size_t i = 0; i < info.arg_count; i++) {
-        kn_arg_info arg;
-        if (kn_get_arg_info(kn, kernel, i, &arg) != KN_OK) continue;
-        if (strcmp(arg.name, "dt") == 0) set_float(system, kernel, "dt", dt);
-        if (strcmp(arg.name, "time") == 0) set_float(system, kernel, "time", system->time);
+    kn_keep_status(&call, kn_get_kernel_info(call.kn, call.kernel, &info));
+    kn_arg_info arg;
+    for (size_t i = 0; i < info.arg_count && !kn_get_arg_info(call.kn, call.kernel, i, &arg); i++) {
+        if (strcmp(arg.name, "dt") == 0) pass_float(&call, "dt", dt);
+        if (strcmp(arg.name, "time") == 0) pass_float(&call, "time", system->time);
     }
-    kn_note_status(system,
-                   kn_set_buffer(kn, kernel, "particles", system->stores[KN_STORE_PARTICLES]));
-    run_over_pool(system, kernel);
+    kn_pass_buffer(&call, "particles", system->stores[KN_STORE_PARTICLES]);
+    return kn_launch_items(&call, system->desc.capacity);
 }
 
 void kn_move_step(kn_system *system, double dt, uint64_t emitted, bool reports)
 {
-    kn_context *kn = system->kn;
-    const kn_kernel move = system->kernels[KN_STAGE_MOVE], count = system->kernels[KN_STAGE_COUNT];
-    set_float(system, move, "dt", dt);
-    set_float(system, move, "time", system->time);
-    run_over_pool(system, move);
+    kn_call *call = &system->call;
+    kn_choose_stage(system, "move_particles");
+    kn_pass_buffer(call, "heights", system->heights);
+    pass_float(call, "dt", dt);
+    pass_float(call, "time", system->time);
+    kn_launch_items(call, system->desc.capacity);
 
     const size_t marks = system->desc.capacity * KN_LIST_COUNT;
     const kn_buffer ranks = system->stores[KN_STORE_RANKS];
-    kn_note_status(system,
-                   kn_scan(kn, &(kn_scan_desc){.input = {ranks, .count = marks},
-                                               .total = {ranks, marks * sizeof(uint32_t)}}));
-    if (reports) run_over_pool(system, system->kernels[KN_STAGE_COLLECT]);
-    kn_note_status(system, kn_set_vector(kn, count, "emitted", KN_ULONG, 1, &emitted));
-    kn_note_status(system, kn_set_uint(kn, count, "reports", reports));
-    kn_note_status(system, kn_run(kn, count, 1));
+    kn_keep_status(call,
+                   kn_scan(call->kn, &(kn_scan_desc){.input = {ranks, .count = marks},
+                                                     .total = {ranks, marks * sizeof(uint32_t)}}));
+    kn_choose_stage(system, "collect_events");
+    kn_launch_items(call, reports ? system->desc.capacity : 0);
+    kn_choose_stage(system, "count_particles");
+    kn_pass_bytes(call, "emitted", &emitted, sizeof emitted);
+    kn_pass_uint(call, "reports", reports);
+    kn_launch_items(call, 1);
 }
 
 /* The slack lets a dt that was rounded, or held in a float, still count as whole steps. */
@@ -87,7 +83,8 @@ static void run_steps(kn_system *system, schedule steps, bool reports)
     for (int i = 0; i < count; i++) {
         const uint64_t emitted =
             kn_emit_step(system, steps.dt, (float)i / (float)count, (float)(i + 1) / (float)count);
-        if (system->desc.kernel.id) run_users_kernel(system, steps.dt);
+        if (system->desc.kernel.id)
+            kn_keep_status(&system->optional, run_users_kernel(system, steps.dt));
         kn_move_step(system, steps.dt, emitted, reports);
         system->time += steps.dt;
     }
@@ -106,22 +103,23 @@ static void measure_bounds(kn_system *system)
                              .reduction = KN_BOUNDS,
                              .scalar = KN_FLOAT,
                              .limit = in_tally(system, offsetof(kn_tally, alive))};
-    kn_note_status(system, kn_reduce(system->kn, &reduce));
+    kn_keep_status(&system->call, kn_reduce(system->call.kn, &reduce));
     reduce.input.offset = offsetof(kn_particle_instance, size);
     reduce.result = in_tally(system, offsetof(kn_tally, largest));
     reduce.reduction = KN_MAXIMUM;
-    kn_note_status(system, kn_reduce(system->kn, &reduce));
+    kn_keep_status(&system->call, kn_reduce(system->call.kn, &reduce));
 }
 
 static void show(kn_system *system, const kn_particles_update *update)
 {
-    kn_context *kn = system->kn;
-    const kn_kernel list = system->kernels[KN_STAGE_LIST], fill = system->kernels[KN_STAGE_SHOW];
+    kn_call *call = &system->call;
     const double lead = system->lead > 1e-4 ? system->lead : 0;
-    set_float(system, list, "lead", lead);
-    kn_note_status(system, kn_set_vector(kn, list, "eye", KN_FLOAT, 3, update->eye));
-    kn_note_status(system, kn_set_uint(kn, list, "sorts", update->sort));
-    run_over_pool(system, list);
+    kn_choose_stage(system, "list_particles");
+    pass_float(call, "lead", lead);
+    kn_pass_bytes(call, "eye", (float[4]){update->eye[0], update->eye[1], update->eye[2]},
+                  sizeof(float[4]));
+    kn_pass_uint(call, "sorts", update->sort);
+    kn_launch_items(call, system->desc.capacity);
 
     const kn_sort_desc by_depth = {
         .keys = {system->stores[KN_STORE_KEYS], .count = system->desc.capacity},
@@ -129,27 +127,28 @@ static void show(kn_system *system, const kn_particles_update *update)
         .scalar = KN_FLOAT,
         .descending = true,
         .limit = in_tally(system, offsetof(kn_tally, alive))};
-    if (update->sort) kn_note_status(system, kn_sort(kn, &by_depth));
-    set_float(system, fill, "lead", lead);
-    run_over_pool(system, fill);
+    if (update->sort) kn_keep_status(&system->call, kn_sort(call->kn, &by_depth));
+    kn_choose_stage(system, "show_particles");
+    pass_float(call, "lead", lead);
+    kn_launch_items(call, system->desc.capacity);
     if (system->desc.bounds) measure_bounds(system);
 }
 
 /* Fails, before any particle has changed, if the height field is gone or a pair is missing. */
 static bool prepare(kn_system *system)
 {
-    kn_context *kn = system->kn;
-    const kn_buffer heights =
-        system->heights.id ? system->heights : system->stores[KN_STORE_NOTHING];
+    kn_context *kn = system->call.kn;
     const uint32_t *vertices = &system->desc.vertex_count;
-    if (!kn_note_status(system,
-                        kn_set_buffer(kn, system->kernels[KN_STAGE_MOVE], "heights", heights)) ||
-        !kn_note_status(system, kn_fill(kn, system->stores[KN_STORE_COMMAND], 0, sizeof *vertices,
-                                        vertices, sizeof *vertices)))
+    kn_buffer_info heights;
+    system->optional = system->call;
+    if ((system->heights.id &&
+         !kn_keep_status(&system->call, kn_get_buffer_info(kn, system->heights, &heights))) ||
+        !kn_keep_status(&system->call, kn_fill(kn, system->stores[KN_STORE_COMMAND], 0,
+                                               sizeof *vertices, vertices, sizeof *vertices)))
         return false;
     if (system->rules_changed &&
-        !kn_note_status(system, kn_write(kn, system->stores[KN_STORE_RULES], 0,
-                                         sizeof system->rules, &system->rules)))
+        !kn_keep_status(&system->call, kn_write(kn, system->stores[KN_STORE_RULES], 0,
+                                                sizeof system->rules, &system->rules)))
         return false;
     system->rules_changed = false;
     for (int i = 0; i < KN_MAX_EMITTERS; i++) system->emitters[i].measured = false;
@@ -162,7 +161,7 @@ kn_status kn_update_particles_sized(kn_context *kn, kn_particles handle,
     kn_system *system = kn_find_system(kn, handle, "kn_update_particles");
     if (!system) return kn_last_status(kn);
     kn_particles_update update;
-    kn_copy_sized(&update, sizeof update, given, update_size);
+    kn_copy_struct(&update, sizeof update, given, update_size);
     if (update.dt < 0 || !isfinite(update.dt + update.eye[0] + update.eye[1] + update.eye[2]))
         return kn_fail(kn, KN_ERROR_USAGE,
                        "kn_update_particles: dt and eye must be finite, and dt not negative");
@@ -174,7 +173,7 @@ kn_status kn_update_particles_sized(kn_context *kn, kn_particles handle,
             kn, KN_ERROR_RANGE,
             "kn_update_particles: that is more than %d steps: shorten dt, or lengthen the step",
             KN_MOST_STEPS);
-    if (!prepare(system)) return system->status;
+    if (!prepare(system)) return system->call.status;
 
     system->started = true;
     kn_track_emitters(system, update.dt);
@@ -182,5 +181,6 @@ kn_status kn_update_particles_sized(kn_context *kn, kn_particles handle,
     run_steps(system, steps, system->has_events);
     show(system, &update);
     kn_send_mail(system);
-    return system->status;
+    kn_keep_status(&system->call, system->optional.status);
+    return system->call.status;
 }

@@ -66,11 +66,14 @@ static size_t choose_for_points(kn_call *call, const kn_engine *engine, kn_splat
 {
     const size_t count = splats.positions.count;
     if (splats.colors.buffer.id && splats.colors.count < count)
-        call->status = kn_fail(call->kn, KN_ERROR_USAGE, "kn_draw_splats: %zu positions, but %zu colors", count,
-                splats.colors.count);
+        call->status =
+            kn_fail(call->kn, KN_ERROR_USAGE, "kn_draw_splats: %zu positions, but %zu colors",
+                    count, splats.colors.count);
     else if (splats.colors.buffer.id)
-        kn_keep_status(call, kn_check_view(call->kn, &splats.colors, sizeof(vec3), "kn_draw_splats: colors"));
-    kn_keep_status(call, kn_check_view(call->kn, &splats.positions, sizeof(vec3), "kn_draw_splats: positions"));
+        kn_keep_status(
+            call, kn_check_view(call->kn, &splats.colors, sizeof(vec3), "kn_draw_splats: colors"));
+    kn_keep_status(call, kn_check_view(call->kn, &splats.positions, sizeof(vec3),
+                                       "kn_draw_splats: positions"));
     const float diameter = kn_point_diameter(engine, count);
     kn_choose_kernel(call, "particles/splats", "splat_points");
     kn_pass_view(call, "positions", splats.positions);
@@ -88,7 +91,8 @@ static size_t choose_for_particles(kn_call *call, kn_particles particles)
     return info.capacity;
 }
 
-static kn_status splat(const kn_engine *engine, kn_context *kn, const canvas *self, kn_splats splats)
+static kn_status splat(const kn_engine *engine, kn_context *kn, const canvas *self,
+                       kn_splats splats)
 {
     const splat_view view = make_view(engine, splats.brightness);
     const kn_status status = kn_begin(kn);

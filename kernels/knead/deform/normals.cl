@@ -20,8 +20,8 @@ kernel void rebuild_normals(global const uint2 *spans, global const uint2 *fans,
         if (corners.x == NEW_CENTRE)
             centre = last;
         else
-            sum += cross(load_xyz(positions, positions_at, first + corners.x) - centre,
-                         last - centre);
+            sum +=
+                cross(load_xyz(positions, positions_at, first + corners.x) - centre, last - centre);
     }
     store_xyz(unit_or_up(sum), normals, normals_at, id);
 }
