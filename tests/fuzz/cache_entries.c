@@ -2,8 +2,8 @@
  * build log inside one, and a file of tuning results. */
 #include "fuzz.h"
 
+#include "compile/cache.h"
 #include "context/context.h"
-#include "program/cache.h"
 
 static char folder[1024];
 static const char *only_file;

@@ -2,7 +2,7 @@
 #ifndef KNEAD_FUZZ_H
 #define KNEAD_FUZZ_H
 
-#include "program/build.h"
+#include "compile/build.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,15 +1,11 @@
-/* The context owns everything. Each concern keeps its state in a struct of its own header. */
+/* The context owns everything. It sees nothing of the floors above it: each keeps its state in a
+ * struct of its own header. */
 #ifndef KN_CONTEXT_H
 #define KN_CONTEXT_H
 
-#include "base/heap.h"
-#include "base/problem.h"
+#include "context/errors.h"
 #include "context/pool.h"
 #include "device/device.h"
-#include "launch/frame.h"
-#include "launch/timing.h"
-#include "program/builder.h"
-#include "share/share.h"
 
 typedef struct kn_attachment {
     const void *key;
@@ -26,41 +22,36 @@ struct kn_context {
     cl_context cl;
     cl_command_queue queue;
 
-    kn_sharing sharing;
-    kn_frame frame;
-    kn_stopwatch stopwatch;
-    kn_builder builder;
+    /* Never NULL: kn_create allocates them with the context. */
+    struct kn_sharing *sharing;
+    struct kn_frame *frame;
+    struct kn_stopwatch *stopwatch;
+    struct kn_builder *builder;
 
     uint64_t serial;
     kn_pool buffers, images, programs, kernels;
     KN_ARRAY(kn_attachment) attachments;
 
     kn_context_info counters;
+    bool in_pair;             /* between kn_begin and kn_end */
+    kn_problem first_failure; /* of that pair */
     kn_problem last_error;
     kn_problem loss; /* once the device is lost, no more work is submitted */
     char last_logged[KN_MESSAGE_SIZE];
+
+    /* Ends the message about a lost device, which any floor may be the first to notice. */
+    void (*list_recent_kernels)(const kn_context *kn, char *names, size_t size);
 };
 
-/* Reports a problem as "SUBJECT: TEXT", and returns its status. */
-kn_status kn_report(kn_context *kn, const char *subject, const kn_problem *problem);
-kn_status kn_fail_memory(kn_context *kn);
+/* Sets kn->cl and kn->queue. `properties` may be NULL. */
+kn_status kn_open_queue(kn_context *kn, const cl_context_properties *properties,
+                        kn_problem *problem);
+void kn_close_queue(kn_context *kn);
 
-/* After a failed OpenCL call: whether the device is lost. It may wait for the queue to find out. */
-bool kn_check_for_loss(kn_context *kn, kn_status failure);
-kn_status kn_report_loss(kn_context *kn); /* KN_OK if there is none */
-
-/* KN_ERROR_USAGE, naming `what`, if the context or the pointer is null. */
-static inline kn_status kn_require(kn_context *kn, const void *pointer, const char *what)
+static inline void kn_trace(kn_context *kn, const char *name, kn_track track, uint64_t start,
+                            uint64_t end)
 {
-    if (kn && pointer) return KN_OK;
-    kn_fail(kn, KN_ERROR_USAGE, "%s is NULL", what);
-    return KN_ERROR_USAGE;
-}
-
-/* For a call whose handle was not found, which has been reported if there is a context. */
-static inline kn_status kn_bad_handle(const kn_context *kn)
-{
-    return kn ? KN_ERROR_HANDLE : KN_ERROR_USAGE;
+    if (kn->desc.trace) kn->desc.trace(kn->desc.user, &(kn_span){name, track, start, end});
 }
 
 #endif

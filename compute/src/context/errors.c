@@ -35,18 +35,9 @@ kn_status kn_fail(kn_context *kn, kn_status status, const char *format, ...)
     va_end(values);
 
     kn->last_error = problem;
-    if (kn->frame.open && kn->frame.first_failure.status == KN_OK)
-        kn->frame.first_failure = problem;
+    if (kn->in_pair && kn->first_failure.status == KN_OK) kn->first_failure = problem;
     send_to_log(kn, KN_LOG_ERROR, problem.text);
     return status;
-}
-
-kn_status kn_report(kn_context *kn, const char *subject, const kn_problem *problem)
-{
-    /* Once the device is lost, its driver's other complaints would only mislead. */
-    if (problem->status >= KN_ERROR_UNSUPPORTED && kn_check_for_loss(kn, problem->status))
-        return kn_report_loss(kn);
-    return kn_fail(kn, problem->status, "%s: %s", subject, problem->text);
 }
 
 kn_status kn_fail_memory(kn_context *kn)

@@ -1,26 +1,5 @@
 /* A lost device. Drivers report one with many codes, and at whichever call comes next. */
 #include "context/context.h"
-#include "launch/kernel.h"
-
-#include <stdio.h>
-
-/* The device may be this many batches behind the host. */
-enum { SUSPECT_BATCHES = 16 };
-
-static void list_suspects(const kn_context *kn, char *names, size_t size)
-{
-    const kn_kernel_object *kernel;
-    uint64_t latest = 0;
-    for (size_t cursor = 0; (kernel = kn_pool_next(&kn->kernels, &cursor));)
-        latest = KN_MAX(latest, kernel->batch);
-    *names = '\0';
-    for (size_t cursor = 0; (kernel = kn_pool_next(&kn->kernels, &cursor));) {
-        const size_t used = strlen(names);
-        if (kernel->launches && kernel->batch + SUSPECT_BATCHES > latest)
-            snprintf(names + used, size - used, "%s'%s'",
-                     used ? ", " : "; these ran last: ", kernel->name);
-    }
-}
 
 bool kn_check_for_loss(kn_context *kn, kn_status failure)
 {
@@ -30,14 +9,22 @@ bool kn_check_for_loss(kn_context *kn, kn_status failure)
             failure == KN_ERROR_DRIVER && kn->queue ? clFinish(kn->queue) : CL_SUCCESS;
         if (error == CL_SUCCESS || error == CL_OUT_OF_HOST_MEMORY) return false;
     }
-    char suspects[KN_MESSAGE_SIZE / 2];
-    list_suspects(kn, suspects, sizeof suspects);
+    char kernels[KN_MESSAGE_SIZE / 2];
+    kn->list_recent_kernels(kn, kernels, sizeof kernels);
     kn_blame(&kn->loss, KN_ERROR_DEVICE_LOST,
-             "the device was lost, most likely to a kernel that went out of bounds%s", suspects);
+             "the device was lost, most likely to a kernel that went out of bounds%s", kernels);
     return true;
 }
 
 kn_status kn_report_loss(kn_context *kn)
 {
     return kn->loss.status == KN_OK ? KN_OK : kn_fail(kn, kn->loss.status, "%s", kn->loss.text);
+}
+
+kn_status kn_report(kn_context *kn, const char *subject, const kn_problem *problem)
+{
+    /* Once the device is lost, its driver's other complaints would only mislead. */
+    if (problem->status >= KN_ERROR_UNSUPPORTED && kn_check_for_loss(kn, problem->status))
+        return kn_report_loss(kn);
+    return kn_fail(kn, problem->status, "%s: %s", subject, problem->text);
 }

@@ -1,7 +1,5 @@
 #include "device/device.h"
 
-#include "context/context.h"
-
 #include <stdio.h>
 
 enum { MOST_PLATFORMS = 32, MOST_DEVICES = 64, NVIDIA_VENDOR_ID = 0x10de };
@@ -152,29 +150,4 @@ size_t kn_list_devices_sized(kn_device_info *devices, size_t capacity, size_t in
                        sizeof *devices);
     kn_arena_free(&arena);
     return found.count;
-}
-
-kn_status kn_open_queue(kn_context *kn, const cl_context_properties *properties,
-                        kn_problem *problem)
-{
-    if (kn->queue && !properties) return KN_OK;
-    kn_close_queue(kn);
-
-    const cl_context_properties plain[] = {CL_CONTEXT_PLATFORM,
-                                           (cl_context_properties)kn->device.platform, 0};
-    cl_int error;
-    kn->cl =
-        clCreateContext(properties ? properties : plain, 1, &kn->device.id, NULL, NULL, &error);
-    KN_TRY(kn_check_cl(problem, error, "clCreateContext"));
-    kn->queue = clCreateCommandQueue(kn->cl, kn->device.id, CL_QUEUE_PROFILING_ENABLE, &error);
-    if (error != CL_SUCCESS) kn_close_queue(kn);
-    return kn_check_cl(problem, error, "clCreateCommandQueue");
-}
-
-void kn_close_queue(kn_context *kn)
-{
-    if (kn->queue) clReleaseCommandQueue(kn->queue);
-    if (kn->cl) clReleaseContext(kn->cl);
-    kn->queue = NULL;
-    kn->cl = NULL;
 }

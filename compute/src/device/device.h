@@ -32,12 +32,4 @@ typedef KN_ARRAY(kn_device) kn_devices;
 kn_devices kn_find_devices(kn_arena *arena, kn_problem *skipped);
 bool kn_device_has(const kn_device *device, const char *extension);
 
-/* Sets kn->device. The GL context, if any, is loaded already. */
-kn_status kn_choose_device(kn_context *kn, kn_problem *problem);
-
-/* Sets kn->cl and kn->queue. `properties` may be NULL. */
-kn_status kn_open_queue(kn_context *kn, const cl_context_properties *properties,
-                        kn_problem *problem);
-void kn_close_queue(kn_context *kn);
-
 #endif

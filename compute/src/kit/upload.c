@@ -17,7 +17,7 @@ static char uploads_key;
 static kn_status record_write(kn_context *kn, uploads *self, kn_buffer buffer, const void *data,
                               size_t size)
 {
-    kn_frame *frame = &kn->frame;
+    kn_frame *frame = kn->frame;
     if (self->batch == frame->batch) {
         void *kept = kn_arena_copy(&frame->arena, self->block, self->write->data_size);
         if (!kept) return kn_fail_memory(kn);
@@ -28,7 +28,7 @@ static kn_status record_write(kn_context *kn, uploads *self, kn_buffer buffer, c
     for (size_t done = 0; done < size; done += KN_LARGEST_STAGED_WRITE)
         KN_TRY(kn_write(kn, buffer, done, KN_MIN(size - done, KN_LARGEST_STAGED_WRITE),
                         (const char *)data + done));
-    if (!frame->open || !size || size > BLOCK_SIZE) return KN_OK;
+    if (!kn->in_pair || !size || size > BLOCK_SIZE) return KN_OK;
     self->write = &frame->last->transfer;
     self->write->data = memcpy(self->block, data, size);
     self->batch = frame->batch;
@@ -44,7 +44,7 @@ kn_view kn_upload(kn_call *call, const void *data, size_t size)
     uploads *self = kn_layer_state(kn, &uploads_key, sizeof *self, kn_free);
     if (!kn_keep_made(call, self)) return view;
 
-    const bool is_open = self->batch == kn->frame.batch;
+    const bool is_open = self->batch == kn->frame->batch;
     const size_t end =
         is_open ? (self->write->data_size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : 0;
     if (!is_open || size > BLOCK_SIZE - end) {

@@ -1,6 +1,7 @@
 /* Checked mode. A launch writes into copies that have a guard after them, and only one that passes
  * is copied back, so the picture stays as it was. */
 #include "context/context.h"
+#include "launch/enqueue.h"
 #include "launch/plan.h"
 
 #include <math.h>
@@ -102,7 +103,7 @@ kn_status kn_enqueue_checked(kn_context *kn, const kn_launch_command *launch, kn
 {
     const kn_entry *entry = launch->entry;
     if (!kn_volume(launch->shape.size)) return KN_OK;
-    shadow *shadows = kn_arena_take(&kn->frame.arena, entry->parameter_count, sizeof *shadows);
+    shadow *shadows = kn_arena_take(&kn->frame->arena, entry->parameter_count, sizeof *shadows);
     if (!shadows) return kn_blame_memory(problem);
     size_t count = 0;
     for (size_t i = 0; i < entry->parameter_count; i++) {

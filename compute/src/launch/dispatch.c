@@ -1,4 +1,4 @@
-/* Recording a launch, and putting it on the queue. */
+/* Recording a launch. */
 #include "context/context.h"
 #include "launch/plan.h"
 #include "program/program.h"
@@ -37,7 +37,7 @@ static kn_status capture(kn_context *kn, const kn_kernel_object *kernel,
         kn_vector room;
         KN_TRY(kn_fit(kn, parameter, &assignment->value, argument, &room, problem));
         if (!argument->bytes) return KN_OK;
-        argument->bytes = kn_arena_copy(&kn->frame.arena, argument->bytes, argument->size);
+        argument->bytes = kn_arena_copy(&kn->frame->arena, argument->bytes, argument->size);
         return argument->bytes ? KN_OK : kn_blame_memory(problem);
     }
     if (parameter->param) {
@@ -65,11 +65,11 @@ static kn_status prepare(kn_context *kn, kn_launch_command *launch, kn_problem *
     const kn_entry *entry = launch->entry;
     KN_TRY(check_reach(kn, &launch->shape, problem));
     launch->arguments =
-        kn_arena_take(&kn->frame.arena, entry->parameter_count, sizeof(kn_argument));
+        kn_arena_take(&kn->frame->arena, entry->parameter_count, sizeof(kn_argument));
     if (!launch->arguments) return kn_blame_memory(problem);
     for (size_t i = 0; i < entry->parameter_count; i++)
         KN_TRY(capture(kn, launch->kernel, &entry->parameters[i], &launch->arguments[i], problem));
-    return kn_plan(kn, launch, NULL, problem);
+    return kn_plan(&kn->device, launch, NULL, problem);
 }
 
 static kn_status use_objects(kn_context *kn, const kn_launch_command *launch)
@@ -107,7 +107,7 @@ kn_status kn_dispatch_sized(kn_context *kn, kn_kernel handle, const kn_launch *g
     KN_TRY(use_objects(kn, launch));
     if (!kn_volume(shape.size) && !shape.ticket) return KN_OK;
 
-    kernel->batch = kn->frame.batch;
+    kernel->batch = kn->frame->batch;
     kernel->launches++;
     memcpy(kernel->last_group, launch->group, sizeof launch->group);
     return kn_record(kn, command, shape.ticket);
@@ -125,9 +125,9 @@ static kn_status count_elements(kn_context *kn, kn_launch_command *launch,
     const kn_entry *entry = launch->entry;
     if (parameter->kind != KN_ARG_BUFFER && parameter->kind != KN_ARG_LOCAL)
         return kn_blame(problem, KN_ERROR_TYPE, "argument '%s' is no pointer", parameter->name);
-    if (!kn->frame.first) kn_arena_reset(&kn->frame.arena);
+    if (!kn->frame->first) kn_arena_reset(&kn->frame->arena);
     launch->arguments =
-        kn_arena_take(&kn->frame.arena, entry->parameter_count, sizeof(kn_argument));
+        kn_arena_take(&kn->frame->arena, entry->parameter_count, sizeof(kn_argument));
     if (!launch->arguments) return kn_blame_memory(problem);
     /* Local memory can shrink the group. What is not set yet counts as automatic. */
     for (size_t i = 0; i < entry->parameter_count; i++) {
@@ -135,7 +135,7 @@ static kn_status count_elements(kn_context *kn, kn_launch_command *launch,
         const size_t size = set && set->value.form == KN_FORM_LOCAL ? (size_t)set->value.number : 0;
         launch->arguments[i] = (kn_argument){.size = size, .follows_group = !size};
     }
-    KN_TRY(kn_plan(kn, launch, NULL, problem));
+    KN_TRY(kn_plan(&kn->device, launch, NULL, problem));
     return kn_elements_wanted(launch, parameter, elements, problem);
 }
 
@@ -155,60 +155,5 @@ kn_status kn_count_elements_sized(kn_context *kn, kn_kernel handle, const char *
     if (read_shape(given, launch_size, &launch.shape, &problem) != KN_OK ||
         count_elements(kn, &launch, parameter, elements, &problem) != KN_OK)
         return kn_report(kn, kernel->title, &problem);
-    return KN_OK;
-}
-
-static bool is_same(const kn_argument *a, const kn_argument *b)
-{
-    if (a->object || b->object) return a->object == b->object;
-    return a->size == b->size && (!a->bytes || memcmp(a->bytes, b->bytes, a->size) == 0);
-}
-
-/* The driver keeps what `previous`, which may be NULL, gave the same kernel. */
-static kn_status set_arguments(const kn_launch_command *launch, const kn_launch_command *previous,
-                               kn_problem *problem)
-{
-    const bool follows = previous && previous->entry == launch->entry;
-    for (cl_uint i = 0; i < launch->entry->parameter_count; i++) {
-        const kn_argument *argument = &launch->arguments[i];
-        if (follows && is_same(argument, &previous->arguments[i])) continue;
-        KN_TRY(KN_CL(problem, clSetKernelArg, launch->entry->kernel, i,
-                     argument->object ? sizeof(cl_mem) : argument->size,
-                     argument->object ? &argument->object->mem : argument->bytes));
-    }
-    return KN_OK;
-}
-
-/* Each bit of `part` picks the tail of a dimension instead of its body of whole groups. */
-static kn_status enqueue_part(kn_context *kn, const kn_launch_command *launch, uint32_t part,
-                              kn_events *events, kn_problem *problem)
-{
-    const kn_launch *shape = &launch->shape;
-    const size_t *required = launch->entry->required_group;
-    size_t size[3], offset[3], group[3];
-    for (size_t axis = 0; axis < 3; axis++) {
-        const size_t side = launch->group[axis], left_over = shape->size[axis] % side;
-        const size_t tail = required[0] ? 0 : left_over;
-        const size_t body = shape->size[axis] - left_over + (left_over > tail ? side : 0);
-        const bool is_tail = part >> axis & 1;
-        size[axis] = is_tail ? tail : body;
-        offset[axis] = shape->offset[axis] + (is_tail ? body : 0);
-        group[axis] = !is_tail ? side : kn->device.info.type == KN_DEVICE_CPU ? 1 : tail;
-        if (!size[axis]) return KN_OK;
-    }
-    const uint32_t dimensions = KN_MAX(shape->dimensions, group[2] > 1   ? 3U
-                                                          : group[1] > 1 ? 2U
-                                                                         : 1U);
-    return KN_CL(problem, clEnqueueNDRangeKernel, kn->queue, launch->entry->kernel, dimensions,
-                 offset[0] || offset[1] || offset[2] ? offset : NULL, size, group, 0, NULL,
-                 kn_next_event(events));
-}
-
-kn_status kn_enqueue_launch(kn_context *kn, const kn_launch_command *launch, kn_events *events,
-                            kn_problem *problem)
-{
-    KN_TRY(set_arguments(launch, launch->previous, problem));
-    for (uint32_t part = 0; part < 1U << launch->shape.dimensions; part++)
-        KN_TRY(enqueue_part(kn, launch, part, events, problem));
     return KN_OK;
 }

@@ -1,11 +1,12 @@
 #include "context/context.h"
+#include "launch/enqueue.h"
 
 enum { LARGEST_CL_PATTERN = 128 };
 
 /* Moves on to the next part of the ring, once the device has read all that it held. */
 static kn_status next_staging_part(kn_context *kn, kn_problem *problem)
 {
-    kn_frame *frame = &kn->frame;
+    kn_frame *frame = kn->frame;
     KN_TRY(KN_CL(problem, clEnqueueMarkerWithWaitList, kn->queue, 0, NULL,
                  &frame->staging_done[frame->staging_part]));
     frame->staging_part = (frame->staging_part + 1) % KN_STAGING_PARTS;
@@ -22,7 +23,7 @@ static kn_status next_staging_part(kn_context *kn, kn_problem *problem)
 static kn_status lasting_data(kn_context *kn, const kn_transfer_command *transfer, void **data,
                               kn_problem *problem)
 {
-    kn_frame *frame = &kn->frame;
+    kn_frame *frame = kn->frame;
     *data = transfer->data;
     if (transfer->data_rule != KN_DATA_COPIED) return KN_OK;
     if (!frame->staging)

@@ -5,7 +5,7 @@
 #define KN_FRAME_H
 
 #include "base/heap.h"
-#include "memory/object.h"
+#include "program/argument.h"
 
 enum { KN_STAGING_PARTS = 4, KN_LARGEST_STAGED_WRITE = 1024 * 1024 };
 
@@ -17,14 +17,6 @@ typedef enum kn_command_kind {
     KN_COMMAND_FILL,
     KN_COMMAND_NATIVE
 } kn_command_kind;
-
-/* One argument of a recorded launch. */
-typedef struct kn_argument {
-    kn_object *object;  /* a buffer or image */
-    const void *bytes;  /* a value */
-    size_t size;        /* of the value or of local memory */
-    bool follows_group; /* KN_LOCAL_AUTO */
-} kn_argument;
 
 typedef struct kn_launch_command {
     struct kn_kernel_object *kernel;
@@ -64,15 +56,7 @@ typedef struct kn_command {
     };
 } kn_command;
 
-/* The first and last of the OpenCL commands that one of ours became. */
-typedef struct kn_events {
-    cl_event first, last;
-} kn_events;
-
 typedef struct kn_frame {
-    bool open;
-    kn_problem first_failure;
-
     uint64_t batch;
     kn_arena arena; /* the batch's commands and their data */
     kn_command *first, *last;
@@ -93,22 +77,6 @@ kn_status kn_use_object(kn_context *kn, kn_object *object, bool writes);
 kn_status kn_record(kn_context *kn, kn_command *command, kn_ticket *ticket);
 
 kn_status kn_submit(kn_context *kn);
-
-/* Puts a command on the queue. `events` may be NULL; if not, the caller releases them. */
-kn_status kn_enqueue(kn_context *kn, const kn_command *command, kn_events *events,
-                     kn_problem *problem);
-kn_status kn_enqueue_launch(kn_context *kn, const kn_launch_command *launch, kn_events *events,
-                            kn_problem *problem);
-kn_status kn_enqueue_checked(kn_context *kn, const kn_launch_command *launch, kn_events *events,
-                             kn_problem *problem);
-kn_status kn_enqueue_transfer(kn_context *kn, const kn_command *command, kn_events *events,
-                              kn_problem *problem);
-kn_status kn_enqueue_native(kn_context *kn, const kn_native_command *native, kn_events *events,
-                            kn_problem *problem);
-
-/* Where the next OpenCL command should put its event: NULL if none is wanted. */
-cl_event *kn_next_event(kn_events *events);
-void kn_release_events(kn_events *events);
 
 void kn_close_frame(kn_context *kn);
 

@@ -1,4 +1,5 @@
 #include "context/context.h"
+#include "launch/frame.h"
 
 static kn_status gather_objects(kn_context *kn, const kn_native_desc *desc,
                                 kn_native_command *native)
@@ -28,7 +29,7 @@ kn_status kn_native_sized(kn_context *kn, const kn_native_desc *given, size_t de
 
     kn_command *command = kn_new_command(kn, KN_COMMAND_NATIVE);
     if (!command) return KN_ERROR_MEMORY;
-    kn_arena *arena = &kn->frame.arena;
+    kn_arena *arena = &kn->frame->arena;
     const size_t count = desc.buffer_count + desc.image_count;
     kn_native_command *native = &command->native;
     *native = (kn_native_command){
@@ -42,22 +43,4 @@ kn_status kn_native_sized(kn_context *kn, const kn_native_desc *given, size_t de
     if (arena->failed) return kn_fail_memory(kn);
     KN_TRY(gather_objects(kn, &desc, native));
     return kn_record(kn, command, desc.ticket);
-}
-
-static kn_status mark(kn_context *kn, kn_events *events, kn_problem *problem)
-{
-    if (!events) return KN_OK;
-    return KN_CL(problem, clEnqueueMarkerWithWaitList, kn->queue, 0, NULL, kn_next_event(events));
-}
-
-kn_status kn_enqueue_native(kn_context *kn, const kn_native_command *native, kn_events *events,
-                            kn_problem *problem)
-{
-    for (size_t i = 0; i < native->object_count; i++) native->mems[i] = native->objects[i]->mem;
-    const kn_native_handles handles = {
-        kn->device.platform, kn->device.id, kn->cl,
-        kn->queue,           native->mems,  native->mems + native->buffer_count};
-    KN_TRY(mark(kn, events, problem));
-    KN_TRY(kn_check_cl(problem, native->run(native->user, &handles), "the callback"));
-    return mark(kn, events, problem);
 }

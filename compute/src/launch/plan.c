@@ -1,7 +1,5 @@
 #include "launch/plan.h"
 
-#include "context/context.h"
-
 static const size_t usual_groups[3][3] = {{256, 1, 1}, {32, 8, 1}, {8, 8, 4}};
 
 static bool look_up(void *data, const char *name, size_t size, int64_t *value)
@@ -33,11 +31,11 @@ kn_status kn_elements_wanted(const kn_launch_command *launch, const kn_parameter
 }
 
 /* Drivers refuse too much local memory with a vague code, or end the process. */
-static kn_status size_local_memory(const kn_context *kn, kn_launch_command *launch,
+static kn_status size_local_memory(const kn_device *device, kn_launch_command *launch,
                                    kn_problem *problem)
 {
     const kn_entry *entry = launch->entry;
-    const uint64_t limit = kn->device.info.local_memory;
+    const uint64_t limit = device->info.local_memory;
     double total = (double)entry->fixed_local_memory;
     for (size_t i = 0; i < entry->parameter_count; i++) {
         const kn_parameter *parameter = &entry->parameters[i];
@@ -57,7 +55,7 @@ static kn_status size_local_memory(const kn_context *kn, kn_launch_command *laun
                     (unsigned long long)limit);
 }
 
-static kn_status take_fixed_group(const kn_context *kn, kn_launch_command *launch,
+static kn_status take_fixed_group(const kn_device *device, kn_launch_command *launch,
                                   kn_problem *problem)
 {
     const kn_entry *entry = launch->entry;
@@ -67,10 +65,10 @@ static kn_status take_fixed_group(const kn_context *kn, kn_launch_command *launc
         return kn_blame(problem, KN_ERROR_RANGE, "it requires groups of %zux%zux%zu", required[0],
                         required[1], required[2]);
     for (size_t axis = 0; axis < 3; axis++) {
-        if (group[axis] > kn->device.max_group[axis])
+        if (group[axis] > device->max_group[axis])
             return kn_blame(problem, KN_ERROR_RANGE,
                             "a group of %zu in dimension %zu is more than the device's %zu",
-                            group[axis], axis, kn->device.max_group[axis]);
+                            group[axis], axis, device->max_group[axis]);
         if (!required[0] && launch->shape.size[axis] % group[axis])
             return kn_blame(problem, KN_ERROR_RANGE,
                             "a group of %zu does not divide the size %zu; leave the group to Knead",
@@ -82,14 +80,14 @@ static kn_status take_fixed_group(const kn_context *kn, kn_launch_command *launc
                         "a group of %zu work items is more than the %zu that the device allows it; "
                         "reqd_work_group_size may raise that",
                         kn_volume(group), entry->max_group);
-    return size_local_memory(kn, launch, problem);
+    return size_local_memory(device, launch, problem);
 }
 
 /* The side nearest to `wish` that the kernel cannot tell from an exact launch. PoCL compiles a
  * kernel again for each group size, so a CPU gets few. */
-static size_t choose_side(const kn_context *kn, uint32_t features, size_t size, size_t wish)
+static size_t choose_side(const kn_device *device, uint32_t features, size_t size, size_t wish)
 {
-    const bool is_cpu = kn->device.info.type == KN_DEVICE_CPU;
+    const bool is_cpu = device->info.type == KN_DEVICE_CPU;
     const bool any_divisor = !is_cpu && !(features & KN_USES_GROUPS);
     size_t side = features || size >= wish ? wish : is_cpu ? 1 : size;
     while (features && side > 1 && size % side) side = any_divisor ? side - 1 : side / 2;
@@ -103,35 +101,35 @@ static size_t power_of_two_within(size_t limit)
     return power;
 }
 
-static void choose_group(const kn_context *kn, kn_launch_command *launch, const size_t wish[3],
+static void choose_group(const kn_device *device, kn_launch_command *launch, const size_t wish[3],
                          size_t limit)
 {
     /* What a narrow dimension leaves unused goes to the next, to keep a GPU's warps full. */
     size_t spare = 1;
     for (size_t axis = 0; axis < 3; axis++) {
-        const size_t most = power_of_two_within(KN_MIN(limit, kn->device.max_group[axis]));
+        const size_t most = power_of_two_within(KN_MIN(limit, device->max_group[axis]));
         const size_t wanted =
             axis < launch->shape.dimensions ? KN_MIN(wish[axis] * spare, most) : 1;
         const size_t side =
-            choose_side(kn, launch->entry->features, launch->shape.size[axis], wanted);
+            choose_side(device, launch->entry->features, launch->shape.size[axis], wanted);
         launch->group[axis] = side;
         limit /= side;
-        if (kn->device.info.type != KN_DEVICE_CPU) spare = power_of_two_within(wanted / side);
+        if (device->info.type != KN_DEVICE_CPU) spare = power_of_two_within(wanted / side);
     }
 }
 
-kn_status kn_plan(const kn_context *kn, kn_launch_command *launch, const size_t *wish,
+kn_status kn_plan(const kn_device *device, kn_launch_command *launch, const size_t *wish,
                   kn_problem *problem)
 {
-    if (!kn_chooses_group(launch)) return take_fixed_group(kn, launch, problem);
+    if (!kn_chooses_group(launch)) return take_fixed_group(device, launch, problem);
     const kn_entry *entry = launch->entry;
     const uint32_t dimensions = launch->shape.dimensions;
     if (!wish)
         wish = entry->tuned_dimensions == dimensions ? entry->tuned_group
                                                      : usual_groups[dimensions - 1];
     for (size_t limit = KN_MAX(entry->max_group, 1);; limit = kn_volume(launch->group) / 2) {
-        choose_group(kn, launch, wish, limit);
-        const kn_status status = size_local_memory(kn, launch, problem);
+        choose_group(device, launch, wish, limit);
+        const kn_status status = size_local_memory(device, launch, problem);
         if (status == KN_OK || kn_volume(launch->group) == 1) return status;
     }
 }

@@ -2,11 +2,12 @@
 #ifndef KN_PLAN_H
 #define KN_PLAN_H
 
-#include "launch/kernel.h"
+#include "launch/frame.h"
+#include "program/kernel.h"
 
 /* Sets the launch's `group`, and the sizes of local arguments that follow it. A `wish` that is not
  * NULL replaces the group that Knead would aim for. */
-kn_status kn_plan(const kn_context *kn, kn_launch_command *launch, const size_t *wish,
+kn_status kn_plan(const kn_device *device, kn_launch_command *launch, const size_t *wish,
                   kn_problem *problem);
 
 /* For a launch that has its group: how many elements a pointer wants. */

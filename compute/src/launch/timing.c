@@ -1,22 +1,24 @@
+#include "launch/timing.h"
+
 #include "context/context.h"
-#include "program/program.h"
+#include "program/kernel.h"
 
 #include <stdio.h>
 
-enum { FIRST_SAMPLES = 3, SAMPLES_FOR_A_VERDICT = 8, MOST_SAMPLES_IN_FLIGHT = 256 };
+enum { FIRST_SAMPLES = 3, MOST_SAMPLES_IN_FLIGHT = 256 };
 enum { REST_NANOSECONDS = 5 * 1000 * 1000 };
 
 /* An event costs the host more than its launch, so a batch times one launch, each in its turn, and
  * batches that come faster than frames time none. New code gets its first samples at once. */
 bool kn_should_time(kn_context *kn, const kn_launch_command *launch, size_t index)
 {
-    kn_stopwatch *stopwatch = &kn->stopwatch;
+    kn_stopwatch *stopwatch = kn->stopwatch;
     const uint64_t asked = launch->kernel->samples.asked;
     if (stopwatch->flights.count >= MOST_SAMPLES_IN_FLIGHT) return false;
     if (asked < FIRST_SAMPLES) return true;
-    if (index != stopwatch->turn % kn->frame.launch_count) return false;
+    if (index != stopwatch->turn % kn->frame->launch_count) return false;
     const uint64_t now = kn_now();
-    if (asked >= 2 * SAMPLES_FOR_A_VERDICT && now - stopwatch->last_turn < REST_NANOSECONDS)
+    if (asked >= 2 * KN_SAMPLES_TO_COMPARE && now - stopwatch->last_turn < REST_NANOSECONDS)
         return false;
     stopwatch->last_turn = now;
     return true;
@@ -25,17 +27,7 @@ bool kn_should_time(kn_context *kn, const kn_launch_command *launch, size_t inde
 /* Turns are scattered, lest a frame of several batches give each the same one every time. */
 void kn_advance_timing(kn_context *kn)
 {
-    kn->stopwatch.turn = (size_t)(kn_hash_bytes(&kn->frame.batch, sizeof kn->frame.batch).low);
-}
-
-void kn_trace(kn_context *kn, const char *name, kn_track track, uint64_t start, uint64_t end)
-{
-    if (kn->desc.trace) kn->desc.trace(kn->desc.user, &(kn_span){name, track, start, end});
-}
-
-static cl_event last_event(const kn_events *events)
-{
-    return events->last ? events->last : events->first;
+    kn->stopwatch->turn = (size_t)(kn_hash_bytes(&kn->frame->batch, sizeof kn->frame->batch).low);
 }
 
 static uint64_t device_time(cl_event event, cl_profiling_info what)
@@ -53,7 +45,7 @@ static uint64_t nanoseconds_between(const kn_context *kn, uint64_t start, uint64
 double kn_elapsed_ms(const kn_context *kn, const kn_events *events)
 {
     const uint64_t start = device_time(events->first, CL_PROFILING_COMMAND_START);
-    const uint64_t end = device_time(last_event(events), CL_PROFILING_COMMAND_END);
+    const uint64_t end = device_time(kn_last_event(events), CL_PROFILING_COMMAND_END);
     return (double)nanoseconds_between(kn, start, end) / 1e6;
 }
 
@@ -63,7 +55,7 @@ static void trace_flight(kn_context *kn, const kn_flight *flight, double ms)
 {
     const uint64_t queued = device_time(flight->events.first, CL_PROFILING_COMMAND_QUEUED);
     const uint64_t started = device_time(flight->events.first, CL_PROFILING_COMMAND_START);
-    uint64_t *end = &kn->stopwatch.traced_until;
+    uint64_t *end = &kn->stopwatch->traced_until;
     const uint64_t start = KN_MAX(flight->queued + nanoseconds_between(kn, queued, started), *end);
     *end = start + (uint64_t)(ms * 1e6);
     kn_trace(kn, flight->name, KN_TRACK_DEVICE, start, *end);
@@ -71,7 +63,7 @@ static void trace_flight(kn_context *kn, const kn_flight *flight, double ms)
 
 static void land(kn_context *kn, kn_flight *flight)
 {
-    kn_stopwatch *stopwatch = &kn->stopwatch;
+    kn_stopwatch *stopwatch = kn->stopwatch;
     const bool ran = flight->status == KN_OK && flight->events.first;
     const double ms = ran ? kn_elapsed_ms(kn, &flight->events) : 0;
     if (flight->ticket) {
@@ -89,7 +81,7 @@ static void land(kn_context *kn, kn_flight *flight)
 static bool has_ended(kn_context *kn, kn_flight *flight)
 {
     cl_int state = CL_COMPLETE;
-    cl_event event = last_event(&flight->events);
+    cl_event event = kn_last_event(&flight->events);
     if (event && clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
                                 NULL) != CL_SUCCESS)
         state = CL_INVALID_EVENT;
@@ -101,8 +93,8 @@ static bool has_ended(kn_context *kn, kn_flight *flight)
 
 void kn_gather_timings(kn_context *kn)
 {
-    kn_flight *flights = kn->stopwatch.flights.items;
-    size_t *count = &kn->stopwatch.flights.count, ended = 0;
+    kn_flight *flights = kn->stopwatch->flights.items;
+    size_t *count = &kn->stopwatch->flights.count, ended = 0;
     for (; ended < *count && has_ended(kn, &flights[ended]); ended++) land(kn, &flights[ended]);
     *count -= ended;
     if (ended) memmove(flights, flights + ended, *count * sizeof *flights);
@@ -131,7 +123,7 @@ void kn_track_command(kn_context *kn, const kn_command *command, kn_events event
     }
     if (kn->desc.trace) snprintf(flight.name, sizeof flight.name, "%s", name_of(command));
 
-    kn_flight *slot = KN_PUSH(&kn->arena, kn->stopwatch.flights);
+    kn_flight *slot = KN_PUSH(&kn->arena, kn->stopwatch->flights);
     if (slot) {
         *slot = flight;
         return;
@@ -145,86 +137,7 @@ void kn_track_command(kn_context *kn, const kn_command *command, kn_events event
 void kn_close_stopwatch(kn_context *kn)
 {
     kn_gather_timings(kn);
-    for (size_t i = 0; i < kn->stopwatch.flights.count; i++)
-        kn_release_events(&kn->stopwatch.flights.items[i].events);
-    kn->stopwatch.flights.count = 0;
-}
-
-static bool is_issued(const kn_context *kn, kn_ticket ticket)
-{
-    return ticket.id >= kn->stopwatch.first_ticket && ticket.id < kn->stopwatch.next_ticket;
-}
-
-static kn_status refuse_ticket(kn_context *kn)
-{
-    return kn_fail(kn, KN_ERROR_HANDLE, "the ticket is null, or another context's");
-}
-
-bool kn_done(kn_context *kn, kn_ticket ticket)
-{
-    if (!kn || !is_issued(kn, ticket)) {
-        refuse_ticket(kn);
-        return true;
-    }
-    kn_gather_timings(kn);
-    return ticket.id < kn->stopwatch.next_unfinished_ticket;
-}
-
-static void wait_until_landed(kn_context *kn, uint64_t ticket)
-{
-    kn_stopwatch *stopwatch = &kn->stopwatch;
-    for (const kn_command *command = kn->frame.first; command; command = command->next) {
-        if (command->ticket != ticket) continue;
-        kn_submit(kn);
-        break;
-    }
-    while (stopwatch->next_unfinished_ticket <= ticket && stopwatch->flights.count) {
-        cl_event oldest = last_event(&stopwatch->flights.items[0].events);
-        if (oldest && clWaitForEvents(1, &oldest) != CL_SUCCESS)
-            kn_check_for_loss(kn, KN_ERROR_DRIVER);
-        kn_gather_timings(kn);
-    }
-}
-
-kn_status kn_wait(kn_context *kn, kn_ticket ticket, double *ms)
-{
-    if (ms) *ms = 0;
-    if (!kn || !is_issued(kn, ticket)) return refuse_ticket(kn);
-    wait_until_landed(kn, ticket.id);
-
-    const kn_stopwatch *stopwatch = &kn->stopwatch;
-    if (stopwatch->next_ticket - ticket.id > KN_KEPT_TICKETS)
-        return !ms ? KN_OK
-                   : kn_fail(kn, KN_ERROR_RANGE, "only the latest %d tickets keep their times",
-                             KN_KEPT_TICKETS);
-    const kn_status status = stopwatch->results[ticket.id % KN_KEPT_TICKETS].status;
-    if (status == KN_ERROR_DEVICE_LOST) return kn_report_loss(kn);
-    if (status != KN_OK) return kn_fail(kn, status, "the ticket's work failed");
-    if (ms) *ms = stopwatch->results[ticket.id % KN_KEPT_TICKETS].ms;
-    return KN_OK;
-}
-
-kn_timing kn_summarize(const kn_samples *samples)
-{
-    const size_t count = (size_t)KN_MIN(samples->count, KN_KEPT_SAMPLES);
-    if (!count) return (kn_timing){0};
-    /* By insertion, since qsort may allocate. */
-    double sorted[KN_KEPT_SAMPLES];
-    for (size_t i = 0; i < count; i++) {
-        size_t place = i;
-        for (; place && sorted[place - 1] > samples->ms[i]; place--)
-            sorted[place] = sorted[place - 1];
-        sorted[place] = samples->ms[i];
-    }
-    return (kn_timing){sorted[count / 2], sorted[count * 3 / 4] - sorted[count / 4],
-                       samples->count};
-}
-
-kn_change kn_compare_timings(kn_timing before, kn_timing after)
-{
-    if (KN_MIN(before.samples, after.samples) < SAMPLES_FOR_A_VERDICT) return KN_CHANGE_UNKNOWN;
-    /* Clocks drift by a few percent between one minute and the next, however steady each is. */
-    const double noise = KN_MAX(before.spread_ms + after.spread_ms, 0.03 * before.median_ms);
-    const double gain = before.median_ms - after.median_ms;
-    return gain > noise ? KN_CHANGE_FASTER : gain < -noise ? KN_CHANGE_SLOWER : KN_CHANGE_NOISE;
+    for (size_t i = 0; i < kn->stopwatch->flights.count; i++)
+        kn_release_events(&kn->stopwatch->flights.items[i].events);
+    kn->stopwatch->flights.count = 0;
 }

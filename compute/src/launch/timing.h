@@ -2,14 +2,10 @@
 #ifndef KN_TIMING_H
 #define KN_TIMING_H
 
+#include "launch/events.h"
 #include "launch/frame.h"
 
-enum { KN_KEPT_TICKETS = 256, KN_KEPT_SAMPLES = 64 };
-
-typedef struct kn_samples {
-    double ms[KN_KEPT_SAMPLES];
-    uint64_t count, asked;
-} kn_samples;
+enum { KN_KEPT_TICKETS = 256 };
 
 typedef struct kn_flight {
     kn_events events;
@@ -45,8 +41,5 @@ void kn_gather_timings(kn_context *kn);
 void kn_close_stopwatch(kn_context *kn);
 
 double kn_elapsed_ms(const kn_context *kn, const kn_events *events);
-kn_timing kn_summarize(const kn_samples *samples);
-kn_change kn_compare_timings(kn_timing before, kn_timing after);
-void kn_trace(kn_context *kn, const char *name, kn_track track, uint64_t start, uint64_t end);
 
 #endif

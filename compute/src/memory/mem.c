@@ -1,5 +1,6 @@
 /* Device memory in an object's shape, whether that is a buffer's or an image's. */
 #include "context/context.h"
+#include "memory/object.h"
 
 static const size_t corner[3] = {0};
 

@@ -85,13 +85,6 @@ kn_object *kn_image_of(kn_context *kn, kn_image image);
 kn_status kn_describe_object(kn_context *kn, kn_object *object, const char *label, kn_access access,
                              kn_fetch fetch);
 
-/* Gives a described object its storage and first contents, and returns its id; or reports, and
- * returns 0. */
-uint64_t kn_add_object(kn_context *kn, const kn_object *described, const void *data);
-kn_status kn_rewrap_object(kn_context *kn, kn_object *object);
-kn_status kn_destroy_object(kn_context *kn, kn_object *object);
-kn_status kn_drop_mapping(kn_context *kn, kn_object *buffer);
-
 /* Private device memory of the object's shape, with `slack` more bytes for a buffer. */
 kn_status kn_create_mem(kn_context *kn, const kn_object *object, size_t slack, cl_mem *mem,
                         kn_problem *problem);

@@ -2,8 +2,8 @@
 #ifndef KN_PROGRAM_H
 #define KN_PROGRAM_H
 
-#include "launch/kernel.h"
-#include "program/watch.h"
+#include "compile/watch.h"
+#include "program/kernel.h"
 
 typedef struct kn_program_object {
     uint64_t id;

@@ -1,4 +1,5 @@
 /* What becomes of a rebuilt program: it is swapped in, refused, or proposed to the host. */
+#include "compile/builder.h"
 #include "context/context.h"
 #include "program/program.h"
 
@@ -64,7 +65,7 @@ void kn_take_rebuilds(kn_context *kn)
         kn_build *tuned = program->tuned;
         program->tuned = NULL;
         if (tuned) consider(kn, program, tuned);
-        kn_build *edited = kn->builder.thread ? kn_take_ready(kn, program->watch) : NULL;
+        kn_build *edited = kn->builder->thread ? kn_take_ready(kn, program->watch) : NULL;
         if (!edited) continue;
         kn_account_build(kn, program, edited);
         consider(kn, program, edited);
@@ -94,7 +95,7 @@ kn_status kn_accept_reload(kn_context *kn, kn_program handle)
 {
     kn_program_object *program = kn_program_of(kn, handle);
     if (!program) return kn_bad_handle(kn);
-    if (kn->frame.open)
+    if (kn->in_pair)
         return kn_fail(kn, KN_ERROR_STATE, "kn_accept_reload goes outside kn_begin and kn_end");
     kn_build *build = take_proposal(kn, program);
     if (!build) return KN_ERROR_STATE;

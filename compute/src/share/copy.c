@@ -48,7 +48,8 @@ static kn_status attach_copy(kn_context *kn, void *state, kn_object *object, kn_
     const size_t load = object->is_image ? object->size : KN_MIN(object->size, LARGEST_LOAD);
     if (!is_direct(kn, object)) KN_TRY(kn_reserve_staging(kn, state, load, problem));
     KN_TRY(kn_create_mem(kn, object, KN_SLACK, &object->mem, problem));
-    if (object->is_image || !object->gl.owned || kn_gl_create(kn, object, problem) == KN_OK)
+    if (object->is_image || !object->gl.owned ||
+        kn_gl_create(kn->sharing, object, problem) == KN_OK)
         return KN_OK;
     clReleaseMemObject(object->mem);
     return problem->status;
@@ -98,9 +99,9 @@ static void move_in_gl(kn_context *kn, transfer *job)
         range.size = next.size;
         void *place = buffer ? (void *)next.at : job->staging->bytes + next.at;
         if (job->to_gl)
-            kn_gl_upload(kn, &range, buffer, place);
+            kn_gl_upload(kn->sharing, &range, buffer, place);
         else
-            kn_gl_download(kn, &range, buffer, place);
+            kn_gl_download(kn->sharing, &range, buffer, place);
     }
     kn_fence_slot(kn, job->staging, job->slot);
     job->slot ^= 1;
@@ -143,9 +144,9 @@ static kn_status move_directly(kn_context *kn, const kn_object *buffer, bool to_
                                      buffer->size, 0, NULL, NULL, &error);
     KN_TRY(kn_check_cl(problem, error, "clEnqueueMapBuffer"));
     if (to_gl)
-        kn_gl_upload(kn, buffer, 0, bytes);
+        kn_gl_upload(kn->sharing, buffer, 0, bytes);
     else
-        kn_gl_download(kn, buffer, 0, bytes);
+        kn_gl_download(kn->sharing, buffer, 0, bytes);
     return KN_CL(problem, clEnqueueUnmapMemObject, kn->queue, buffer->mem, bytes, 0, NULL, NULL);
 }
 

@@ -1,5 +1,5 @@
 /* What stands in for the external/ folder in a build that leaves it out. */
-#include "context/context.h"
+#include "share/share.h"
 
 static kn_status open_external(kn_context *kn, void **state, kn_problem *problem)
 {

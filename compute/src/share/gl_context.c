@@ -1,15 +1,16 @@
 /* What Knead knows about the game's GL context. */
 #include "context/context.h"
+#include "share/share.h"
 
 static const char *gl_text(kn_context *kn, GLenum what)
 {
-    const char *text = kn_arena_string(&kn->arena, (const char *)kn->sharing.gl.GetString(what));
+    const char *text = kn_arena_string(&kn->arena, (const char *)kn->sharing->gl.GetString(what));
     return text ? text : "";
 }
 
 kn_status kn_load_gl(kn_context *kn, kn_problem *problem)
 {
-    kn_sharing *sharing = &kn->sharing;
+    kn_sharing *sharing = kn->sharing;
     if (!kn_find_binding(&sharing->binding))
         return kn_blame(problem, KN_ERROR_STATE,
                         "no GL context is current on this thread; make the game's current before "
@@ -30,9 +31,9 @@ kn_status kn_load_gl(kn_context *kn, kn_problem *problem)
     return KN_OK;
 }
 
-bool kn_gl_is_current(const kn_context *kn)
+bool kn_gl_is_current(const kn_sharing *sharing)
 {
-    const kn_binding *binding = &kn->sharing.binding;
+    const kn_binding *binding = &sharing->binding;
     return binding->context && binding->current_context() == binding->context;
 }
 
@@ -41,15 +42,15 @@ kn_status kn_require_gl(kn_context *kn, kn_problem *problem)
     if (!kn->desc.gl_loader)
         return kn_blame(problem, KN_ERROR_UNSUPPORTED,
                         "this context has no GL to share with; give kn_create a gl_loader");
-    if (!kn_gl_is_current(kn))
+    if (!kn_gl_is_current(kn->sharing))
         return kn_blame(problem, KN_ERROR_STATE,
                         "the GL context that kn_create saw is not current on this thread");
     return KN_OK;
 }
 
-bool kn_gl_uuid(const kn_context *kn, uint8_t uuid[KN_UUID_SIZE])
+bool kn_gl_uuid(const kn_sharing *sharing, uint8_t uuid[KN_UUID_SIZE])
 {
-    const GladGLContext *gl = &kn->sharing.gl;
+    const GladGLContext *gl = &sharing->gl;
     GLint count = 0;
     if (gl->EXT_memory_object) gl->GetIntegerv(GL_NUM_DEVICE_UUIDS_EXT, &count);
     if (count > 0) gl->GetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid);

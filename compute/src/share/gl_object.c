@@ -1,8 +1,6 @@
 /* Measuring, making and deleting GL objects. */
 #include "share/gl_object.h"
 
-#include "context/context.h"
-
 static const struct {
     GLenum target, binding;
     kn_shape shape;
@@ -190,9 +188,9 @@ static kn_status measure_image(const GladGLContext *gl, kn_object *object, kn_pr
     return KN_OK;
 }
 
-kn_status kn_gl_measure(kn_context *kn, kn_object *object, kn_problem *problem)
+kn_status kn_gl_measure(const kn_sharing *sharing, kn_object *object, kn_problem *problem)
 {
-    const GladGLContext *gl = &kn->sharing.gl;
+    const GladGLContext *gl = &sharing->gl;
     return object->is_image ? measure_image(gl, object, problem)
                             : measure_buffer(gl, object, problem);
 }
@@ -234,11 +232,11 @@ static bool create_texture(const GladGLContext *gl, kn_object *object)
     return read_level(gl, &object->gl).width == width;
 }
 
-kn_status kn_gl_create(kn_context *kn, kn_object *object, kn_problem *problem)
+kn_status kn_gl_create(const kn_sharing *sharing, kn_object *object, kn_problem *problem)
 {
-    const GladGLContext *gl = &kn->sharing.gl;
+    const GladGLContext *gl = &sharing->gl;
     if (object->is_image ? create_texture(gl, object) : create_buffer(gl, object)) return KN_OK;
-    kn_gl_delete(kn, object);
+    kn_gl_delete(sharing, object);
     return kn_blame(problem, KN_ERROR_MEMORY, "GL cannot allocate %zu bytes", object->size);
 }
 
@@ -254,13 +252,13 @@ void *kn_gl_create_mapped(const GladGLContext *gl, size_t size, GLbitfield flags
     return bytes;
 }
 
-void kn_gl_delete(kn_context *kn, kn_object *object)
+void kn_gl_delete(const kn_sharing *sharing, kn_object *object)
 {
-    if (object->gl.name && kn_gl_is_current(kn)) {
+    if (object->gl.name && kn_gl_is_current(sharing)) {
         if (object->is_image)
-            kn->sharing.gl.DeleteTextures(1, &object->gl.name);
+            sharing->gl.DeleteTextures(1, &object->gl.name);
         else
-            kn->sharing.gl.DeleteBuffers(1, &object->gl.name);
+            sharing->gl.DeleteBuffers(1, &object->gl.name);
     }
     object->gl.name = 0;
 }

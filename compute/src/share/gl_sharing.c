@@ -23,7 +23,7 @@ static void context_properties(const kn_context *kn, const kn_device *device,
 {
     properties[0] = CL_CONTEXT_PLATFORM;
     properties[1] = (cl_context_properties)device->platform;
-    memcpy(properties + 2, kn->sharing.binding.properties, sizeof kn->sharing.binding.properties);
+    memcpy(properties + 2, kn->sharing->binding.properties, sizeof kn->sharing->binding.properties);
     properties[6] = 0;
 }
 
@@ -31,12 +31,12 @@ static kn_status blame_other_device(const kn_context *kn, kn_problem *problem)
 {
     return kn_blame(problem, KN_ERROR_UNSUPPORTED,
                     "the driver says that this device is not the one behind the %s context",
-                    kn->sharing.binding.name);
+                    kn->sharing->binding.name);
 }
 
 static kn_status check_behind_gl(const kn_context *kn, const kn_device *device, kn_problem *problem)
 {
-    const kn_binding *binding = &kn->sharing.binding;
+    const kn_binding *binding = &kn->sharing->binding;
     if (device->info.lists_gl_sharing && binding->spans_devices) return KN_OK;
     void *address =
         device->info.lists_gl_sharing
@@ -46,7 +46,7 @@ static kn_status check_behind_gl(const kn_context *kn, const kn_device *device, 
         return kn_blame(problem, KN_ERROR_UNSUPPORTED,
                         "the device does not list cl_khr_gl_sharing");
     const char *danger = binding->prepare_query
-                             ? binding->prepare_query(binding, device, kn->sharing.gl_vendor)
+                             ? binding->prepare_query(binding, device, kn->sharing->gl_vendor)
                              : NULL;
     if (danger) return kn_blame(problem, KN_ERROR_UNSUPPORTED, "%s", danger);
     clGetGLContextInfoKHR_fn ask;
@@ -71,11 +71,11 @@ static kn_status open_gl(kn_context *kn, void **state, kn_problem *problem)
 {
     const kn_device *device = &kn->device;
     /* NVIDIA shares without listing the extension. PoCL, asked the same, ends the process. */
-    const bool both_nvidia = device->is_nvidia && kn->sharing.gl_is_nvidia;
+    const bool both_nvidia = device->is_nvidia && kn->sharing->gl_is_nvidia;
     uint8_t uuid[KN_UUID_SIZE];
     if (!both_nvidia)
         KN_TRY(check_behind_gl(kn, device, problem));
-    else if (device->has_uuid && kn_gl_uuid(kn, uuid) &&
+    else if (device->has_uuid && kn_gl_uuid(kn->sharing, uuid) &&
              memcmp(uuid, device->uuid, sizeof uuid) != 0)
         return blame_other_device(kn, problem);
 
@@ -84,7 +84,7 @@ static kn_status open_gl(kn_context *kn, void **state, kn_problem *problem)
     kn_problem refusal;
     if (kn_open_queue(kn, properties, &refusal) != KN_OK)
         return kn_blame(problem, KN_ERROR_UNSUPPORTED, "the driver refuses this %s context: %s",
-                        kn->sharing.binding.name, refusal.text);
+                        kn->sharing->binding.name, refusal.text);
 
     gl_state *gl = *state = kn_arena_take(&kn->arena, 1, sizeof *gl);
     if (!gl) return kn_blame_memory(problem);
@@ -129,7 +129,7 @@ static kn_status create_from_gl(kn_context *kn, const kn_object *object, cl_mem 
 /* ROCm under EGL binds the object in the game's own context, and leaves it bound. */
 static kn_status import(kn_context *kn, const kn_object *object, cl_mem *mem, kn_problem *problem)
 {
-    const GladGLContext *gl = &kn->sharing.gl;
+    const GladGLContext *gl = &kn->sharing->gl;
     const GLuint buffer = kn_gl_number(gl, GL_ARRAY_BUFFER_BINDING);
     const GLuint image = object->is_image ? kn_gl_bind_image(gl, object->gl.target, 0) : 0;
     gl->Finish(); /* the storage must exist before CL looks for it */
@@ -173,7 +173,7 @@ static void forget(kn_context *kn, gl_memory *memory)
 {
     if (--memory->users) return;
     if (memory->mem) clReleaseMemObject(memory->mem);
-    if (kn_gl_is_current(kn)) restore_gl(&kn->sharing.gl, memory);
+    if (kn_gl_is_current(kn->sharing)) restore_gl(&kn->sharing->gl, memory);
     kn_heap_free(&kn->heap, memory);
 }
 
@@ -183,7 +183,7 @@ static kn_status attach_by_courier(kn_context *kn, kn_object *image, gl_memory *
                                    kn_problem *problem)
 {
     kn_object courier = {.size = image->size};
-    KN_TRY(kn_gl_create(kn, &courier, problem));
+    KN_TRY(kn_gl_create(kn->sharing, &courier, problem));
     memory->courier = courier.gl.name;
     KN_TRY(import(kn, &courier, &memory->mem, problem));
     return kn_create_mem(kn, image, 0, &image->mem, problem);
@@ -210,16 +210,16 @@ static kn_status attach_gl(kn_context *kn, void *state, kn_object *object, kn_pr
     memory->users++;
 
     const bool makes_buffer = object->gl.owned && !object->is_image;
-    kn_status status = makes_buffer ? kn_gl_create(kn, object, problem) : KN_OK;
+    kn_status status = makes_buffer ? kn_gl_create(kn->sharing, object, problem) : KN_OK;
     if (status == KN_OK)
         status = (needs_courier ? attach_by_courier : attach_directly)(kn, object, memory, problem);
     if (status == KN_OK) {
         object->route_data = memory;
-        if (!object->is_image) keep_uploads_in_order(&kn->sharing.gl, object->gl.name, memory);
+        if (!object->is_image) keep_uploads_in_order(&kn->sharing->gl, object->gl.name, memory);
         return KN_OK;
     }
     forget(kn, memory);
-    if (makes_buffer) kn_gl_delete(kn, object);
+    if (makes_buffer) kn_gl_delete(kn->sharing, object);
     return status;
 }
 
@@ -242,9 +242,9 @@ static void copy_through_couriers(kn_context *kn, const kn_objects *objects, boo
         const GLuint courier = ((const gl_memory *)object->route_data)->courier;
         if (!courier || !moves(object, to_gl)) continue;
         if (to_gl)
-            kn_gl_upload(kn, object, courier, NULL);
+            kn_gl_upload(kn->sharing, object, courier, NULL);
         else
-            kn_gl_download(kn, object, courier, NULL);
+            kn_gl_download(kn->sharing, object, courier, NULL);
     }
 }
 
@@ -285,7 +285,7 @@ static kn_status acquire_gl(kn_context *kn, void *state, const kn_objects *objec
     }
     copy_through_couriers(kn, objects, false);
     /* Others list cl_khr_gl_event, and do not keep its promise to do the waiting. */
-    if (!gl->is_nvidia) kn->sharing.gl.Finish();
+    if (!gl->is_nvidia) kn->sharing->gl.Finish();
     KN_TRY(KN_CL(problem, clEnqueueAcquireGLObjects, kn->queue, (cl_uint)gl->acquired.count,
                  gl->acquired.items, 0, NULL, NULL));
     const kn_status status = copy_ranges(kn, objects, false, problem);

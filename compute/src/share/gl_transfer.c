@@ -1,8 +1,6 @@
 /* Moving a GL object's bytes, whatever state the game has left GL in. */
 #include "share/gl_object.h"
 
-#include "context/context.h"
-
 enum { LAYOUT_SETTINGS = 7 };
 
 /* One direction of pixel transfer. Alignment comes first, and is the only one not set to 0. */
@@ -54,10 +52,10 @@ static void copy_between(const GladGLContext *gl, GLuint to, size_t to_offset, G
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, write);
 }
 
-static void upload_buffer(kn_context *kn, const kn_object *object, const void *from)
+static void upload_buffer(kn_sharing *sharing, const kn_object *object, const void *from)
 {
-    const GladGLContext *gl = &kn->sharing.gl;
-    GLuint *scratch = &kn->sharing.scratch_buffer;
+    const GladGLContext *gl = &sharing->gl;
+    GLuint *scratch = &sharing->scratch_buffer;
     const bool staged = object->gl.refuses_sub_data;
     if (staged && !*scratch) gl->GenBuffers(1, scratch);
 
@@ -182,9 +180,9 @@ static void download_texture(const GladGLContext *gl, const kn_object *object, v
     kn_gl_bind_image(gl, side->target, before);
 }
 
-void kn_gl_download(kn_context *kn, const kn_object *object, GLuint buffer, void *to)
+void kn_gl_download(kn_sharing *sharing, const kn_object *object, GLuint buffer, void *to)
 {
-    const GladGLContext *gl = &kn->sharing.gl;
+    const GladGLContext *gl = &sharing->gl;
     const kn_gl_side *side = &object->gl;
     /* A shader's stores are not otherwise ordered before the commands below. */
     if (gl->MemoryBarrier) gl->MemoryBarrier(GL_ALL_BARRIER_BITS);
@@ -203,9 +201,9 @@ void kn_gl_download(kn_context *kn, const kn_object *object, GLuint buffer, void
     }
 }
 
-void kn_gl_upload(kn_context *kn, const kn_object *object, GLuint buffer, const void *from)
+void kn_gl_upload(kn_sharing *sharing, const kn_object *object, GLuint buffer, const void *from)
 {
-    const GladGLContext *gl = &kn->sharing.gl;
+    const GladGLContext *gl = &sharing->gl;
     const kn_gl_side *side = &object->gl;
     if (object->is_image) {
         const saved_layout saved = pack_tightly(gl, &unpacking, buffer);
@@ -214,13 +212,14 @@ void kn_gl_upload(kn_context *kn, const kn_object *object, GLuint buffer, const 
     } else if (buffer) {
         copy_between(gl, side->name, side->offset, buffer, (uintptr_t)from, object->size);
     } else {
-        upload_buffer(kn, object, from);
+        upload_buffer(sharing, object, from);
     }
 }
 
-kn_status kn_gl_zero(kn_context *kn, const kn_object *object, kn_problem *problem)
+kn_status kn_gl_zero(kn_sharing *sharing, const kn_heap *heap, const kn_object *object,
+                     kn_problem *problem)
 {
-    const GladGLContext *gl = &kn->sharing.gl;
+    const GladGLContext *gl = &sharing->gl;
     if (!object->is_image && gl->ClearBufferSubData) {
         const bool words = object->size % 4 == 0;
         const GLuint before = kn_gl_bind_buffer(gl, GL_COPY_WRITE_BUFFER, object->gl.name);
@@ -230,9 +229,9 @@ kn_status kn_gl_zero(kn_context *kn, const kn_object *object, kn_problem *proble
         gl->BindBuffer(GL_COPY_WRITE_BUFFER, before);
         return KN_OK;
     }
-    void *zeros = kn_heap_zeroed(&kn->heap, object->size, 1);
+    void *zeros = kn_heap_zeroed(heap, object->size, 1);
     if (!zeros) return kn_blame_memory(problem);
-    kn_gl_upload(kn, object, 0, zeros);
-    kn_heap_free(&kn->heap, zeros);
+    kn_gl_upload(sharing, object, 0, zeros);
+    kn_heap_free(heap, zeros);
     return KN_OK;
 }

@@ -9,7 +9,7 @@ static kn_status open_mapped(kn_context *kn, void **state, kn_problem *problem)
     if (!kn->device.info.host_memory)
         return kn_blame(problem, KN_ERROR_UNSUPPORTED,
                         "the device has its own memory, so it would work on a copy");
-    if (!kn->sharing.gl.BufferStorage)
+    if (!kn->sharing->gl.BufferStorage)
         return kn_blame(problem, KN_ERROR_UNSUPPORTED,
                         "GL lacks persistent mapping (version 4.4, or ARB_buffer_storage)");
     return kn_open_queue(kn, NULL, problem);
@@ -71,10 +71,10 @@ static kn_status attach_mapped(kn_context *kn, void *state, kn_object *object, k
     /* Intel's GPUs copy unless the size is a multiple of a cache line. */
     const size_t size = (object->size + KN_SLACK + 63) / 64 * 64;
     void *bytes =
-        kn_gl_create_mapped(&kn->sharing.gl, size, GL_DYNAMIC_STORAGE_BIT, &object->gl.name);
+        kn_gl_create_mapped(&kn->sharing->gl, size, GL_DYNAMIC_STORAGE_BIT, &object->gl.name);
     object->gl.refuses_sub_data = false;
     const kn_status status = work_in(kn, object, bytes, size, problem);
-    if (status != KN_OK) kn_gl_delete(kn, object);
+    if (status != KN_OK) kn_gl_delete(kn->sharing, object);
     return status;
 }
 
@@ -82,7 +82,7 @@ static kn_status acquire_mapped(kn_context *kn, void *state, const kn_objects *o
                                 kn_problem *problem)
 {
     (void)state;
-    kn->sharing.gl.Finish();
+    kn->sharing->gl.Finish();
     for (size_t i = 0; i < objects->count; i++)
         KN_TRY(take_from_gl(kn, objects->items[i], problem));
     return KN_OK;

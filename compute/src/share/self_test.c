@@ -27,7 +27,7 @@ static kn_status exchange(kn_context *kn, const kn_open_route *slot, kn_object *
 static kn_status check_gl_sees(kn_context *kn, const kn_object *object, void *seen,
                                const void *written, kn_problem *problem)
 {
-    kn_gl_download(kn, object, 0, seen);
+    kn_gl_download(kn->sharing, object, 0, seen);
     if (memcmp(seen, written, object->size) == 0) return KN_OK;
     return kn_blame(problem, KN_ERROR_UNSUPPORTED,
                     "the self-test failed: GL did not see the bytes that OpenCL wrote");
@@ -41,7 +41,7 @@ static kn_status round_trip(kn_context *kn, const kn_open_route *slot, kn_object
     make_pattern(sent, size, 1);
     make_pattern(reply, size, 2);
 
-    kn_gl_upload(kn, object, 0, sent);
+    kn_gl_upload(kn->sharing, object, 0, sent);
     KN_TRY(exchange(kn, slot, object, seen, reply, problem));
     if (memcmp(seen, sent, size) != 0)
         return kn_blame(problem, KN_ERROR_UNSUPPORTED,
@@ -61,9 +61,9 @@ kn_status kn_test_object(kn_context *kn, const kn_open_route *route, kn_object *
     unsigned char *kept = room + 3 * object->size;
     const kn_context_info counters = kn->counters;
 
-    if (keep) kn_gl_download(kn, object, 0, kept);
+    if (keep) kn_gl_download(kn->sharing, object, 0, kept);
     const kn_status status = round_trip(kn, route, object, room, problem);
-    if (keep) kn_gl_upload(kn, object, 0, kept);
+    if (keep) kn_gl_upload(kn->sharing, object, 0, kept);
 
     kn->counters = counters;
     kn_heap_free(&kn->heap, room);

@@ -1,4 +1,5 @@
 /* Choosing a route, for the context and for each object, and handing objects over. */
+#include "base/platform.h"
 #include "context/context.h"
 #include "share/gl_object.h"
 
@@ -17,7 +18,7 @@ const char *kn_share_name(kn_share share)
 
 const char *kn_share_reason(const kn_context *kn, kn_share share)
 {
-    return kn && (uint32_t)share < KN_SHARE_NONE ? kn->sharing.reasons[share] : "";
+    return kn && (uint32_t)share < KN_SHARE_NONE ? kn->sharing->reasons[share] : "";
 }
 
 static kn_status open_route(kn_context *kn, kn_open_route *slot, const kn_route *route,
@@ -37,7 +38,7 @@ static void close_route(kn_context *kn, kn_open_route *slot)
 
 static kn_open_route *route_of(kn_context *kn, const kn_object *object)
 {
-    kn_open_route *routes = kn->sharing.routes;
+    kn_open_route *routes = kn->sharing->routes;
     return &routes[object->route == routes[CHOSEN].route ? CHOSEN : FALLBACK];
 }
 
@@ -49,7 +50,7 @@ static void detach(kn_context *kn, kn_object *object)
     object->route_data = NULL;
     object->mem = NULL;
     /* An owned texture is not the route's, so it can outlive one that fails. */
-    if (object->gl.owned && !object->is_image) kn_gl_delete(kn, object);
+    if (object->gl.owned && !object->is_image) kn_gl_delete(kn->sharing, object);
 }
 
 static kn_status attach(kn_context *kn, const kn_open_route *slot, kn_object *object,
@@ -72,7 +73,7 @@ static kn_status test_route(kn_context *kn, const kn_open_route *slot, kn_proble
 
 static kn_status try_route(kn_context *kn, const kn_route *route, kn_problem *problem)
 {
-    kn_open_route *slot = &kn->sharing.routes[CHOSEN];
+    kn_open_route *slot = &kn->sharing->routes[CHOSEN];
     if (open_route(kn, slot, route, problem) == KN_OK && test_route(kn, slot, problem) == KN_OK)
         return KN_OK;
     close_route(kn, slot);
@@ -97,7 +98,7 @@ kn_status kn_open_sharing(kn_context *kn, kn_problem *problem)
             kn->counters.share = tried;
             return KN_OK;
         }
-        snprintf(kn->sharing.reasons[tried], sizeof *kn->sharing.reasons, "%s", refusal.text);
+        snprintf(kn->sharing->reasons[tried], sizeof *kn->sharing->reasons, "%s", refusal.text);
     }
     return kn_blame(problem, refusal.status, "cannot share by '%s': %s", kn_share_name(tried),
                     refusal.text);
@@ -105,10 +106,10 @@ kn_status kn_open_sharing(kn_context *kn, kn_problem *problem)
 
 void kn_close_sharing(kn_context *kn)
 {
-    kn_sharing *sharing = &kn->sharing;
+    kn_sharing *sharing = kn->sharing;
     close_route(kn, &sharing->routes[FALLBACK]);
     close_route(kn, &sharing->routes[CHOSEN]);
-    if (sharing->scratch_buffer && kn_gl_is_current(kn))
+    if (sharing->scratch_buffer && kn_gl_is_current(kn->sharing))
         sharing->gl.DeleteBuffers(1, &sharing->scratch_buffer);
     kn_library_close(sharing->binding.library);
 }
@@ -116,7 +117,7 @@ void kn_close_sharing(kn_context *kn)
 /* Drivers that share buffers well have been seen to scramble or blank some images. */
 static kn_status attach_tested(kn_context *kn, kn_object *object, kn_problem *problem)
 {
-    const kn_open_route *slot = &kn->sharing.routes[CHOSEN];
+    const kn_open_route *slot = &kn->sharing->routes[CHOSEN];
     KN_TRY(attach(kn, slot, object, problem));
     if (!object->is_image || !object->zero_copy) return KN_OK;
     const kn_status status = kn_test_object(kn, slot, object, !object->gl.owned, problem);
@@ -131,7 +132,7 @@ static kn_status attach_or_fall_back(kn_context *kn, kn_object *object, kn_probl
     if (kn->counters.share == KN_SHARE_COPY) return problem->status;
 
     snprintf(object->reason, sizeof object->reason, "%s", problem->text);
-    kn_open_route *fallback = &kn->sharing.routes[FALLBACK];
+    kn_open_route *fallback = &kn->sharing->routes[FALLBACK];
     if (!fallback->route) KN_TRY(open_route(kn, fallback, &kn_copy_route, problem));
     KN_TRY(attach(kn, fallback, object, problem));
     kn_log(kn, KN_LOG_INFO, "%s is shared by 'copy': %s", object->title, object->reason);
@@ -142,15 +143,15 @@ static kn_status give_first_contents(kn_context *kn, const kn_object *object, co
                                      kn_problem *problem)
 {
     if (data) {
-        kn_gl_upload(kn, object, 0, data);
+        kn_gl_upload(kn->sharing, object, 0, data);
         return KN_OK;
     }
-    return kn_gl_zero(kn, object, problem);
+    return kn_gl_zero(kn->sharing, &kn->heap, object, problem);
 }
 
 kn_status kn_share_object(kn_context *kn, kn_object *object, const void *data, kn_problem *problem)
 {
-    if (object->gl.owned && object->is_image) KN_TRY(kn_gl_create(kn, object, problem));
+    if (object->gl.owned && object->is_image) KN_TRY(kn_gl_create(kn->sharing, object, problem));
     kn_status status = attach_or_fall_back(kn, object, problem);
     if (status == KN_OK && object->gl.owned)
         status = give_first_contents(kn, object, data, problem);
@@ -162,7 +163,7 @@ kn_status kn_share_object(kn_context *kn, kn_object *object, const void *data, k
 void kn_unshare_object(kn_context *kn, kn_object *object)
 {
     detach(kn, object);
-    if (object->gl.owned) kn_gl_delete(kn, object);
+    if (object->gl.owned) kn_gl_delete(kn->sharing, object);
 }
 
 bool kn_add_to_hand_over(kn_context *kn, kn_object *object)
@@ -175,7 +176,8 @@ bool kn_add_to_hand_over(kn_context *kn, kn_object *object)
 
 kn_status kn_start_hand_over(kn_context *kn, kn_problem *problem)
 {
-    kn_open_route *chosen = &kn->sharing.routes[CHOSEN], *fallback = &kn->sharing.routes[FALLBACK];
+    kn_open_route *chosen = &kn->sharing->routes[CHOSEN],
+                  *fallback = &kn->sharing->routes[FALLBACK];
     if (!chosen->used.count && !fallback->used.count) return KN_OK;
     KN_TRY(kn_require_gl(kn, problem));
     kn->counters.hand_overs++;
@@ -190,8 +192,8 @@ kn_status kn_start_hand_over(kn_context *kn, kn_problem *problem)
 kn_status kn_end_hand_over(kn_context *kn, kn_problem *problem)
 {
     kn_status status = KN_OK;
-    for (size_t i = 0; i < KN_COUNT(kn->sharing.routes); i++) {
-        kn_open_route *slot = &kn->sharing.routes[i];
+    for (size_t i = 0; i < KN_COUNT(kn->sharing->routes); i++) {
+        kn_open_route *slot = &kn->sharing->routes[i];
         if (!slot->used.count) continue;
         if (slot->route->release(kn, slot->state, &slot->used, problem) != KN_OK)
             status = problem->status;
@@ -203,5 +205,5 @@ kn_status kn_end_hand_over(kn_context *kn, kn_problem *problem)
 
 void kn_drop_hand_over(kn_context *kn)
 {
-    kn->sharing.routes[CHOSEN].used.count = kn->sharing.routes[FALLBACK].used.count = 0;
+    kn->sharing->routes[CHOSEN].used.count = kn->sharing->routes[FALLBACK].used.count = 0;
 }

@@ -59,14 +59,14 @@ typedef struct kn_sharing {
 kn_status kn_load_gl(kn_context *kn, kn_problem *problem);
 kn_status kn_open_sharing(kn_context *kn, kn_problem *problem); /* and the queue, even without GL */
 void kn_close_sharing(kn_context *kn);
-bool kn_gl_is_current(const kn_context *kn); /* if not, its names may be someone else's */
+bool kn_gl_is_current(const kn_sharing *sharing); /* if not, its names may be someone else's */
 kn_status kn_require_gl(kn_context *kn, kn_problem *problem); /* that its context is current */
 
 /* Whether the driver says that this device is the one behind the GL context. */
 bool kn_drives_gl(const kn_context *kn, const kn_device *device);
 
 /* The UUID of the device behind the GL context; false if GL does not tell. */
-bool kn_gl_uuid(const kn_context *kn, uint8_t uuid[KN_UUID_SIZE]);
+bool kn_gl_uuid(const kn_sharing *sharing, uint8_t uuid[KN_UUID_SIZE]);
 
 /* For objects. `data` is an owned object's first contents, or NULL for zeros. */
 kn_status kn_share_object(kn_context *kn, kn_object *object, const void *data, kn_problem *problem);

@@ -24,7 +24,7 @@ static kn_status pin(kn_context *kn, kn_staging *staging, void *memory, kn_probl
 
 static bool pin_gl_buffer(kn_context *kn, kn_staging *staging)
 {
-    const GladGLContext *gl = &kn->sharing.gl;
+    const GladGLContext *gl = &kn->sharing->gl;
     if (!gl->BufferStorage) return false;
     void *memory =
         kn_gl_create_mapped(gl, 2 * staging->slot_size, GL_CLIENT_STORAGE_BIT, &staging->gl_buffer);
@@ -48,17 +48,17 @@ kn_status kn_reserve_staging(kn_context *kn, kn_staging *staging, size_t slot_si
 void kn_free_staging(kn_context *kn, kn_staging *staging)
 {
     if (!staging->pinned) return;
-    const bool has_gl = staging->gl_buffer && kn_gl_is_current(kn);
+    const bool has_gl = staging->gl_buffer && kn_gl_is_current(kn->sharing);
     for (size_t slot = 0; has_gl && slot < 2; slot++) kn_wait_for_slot(kn, staging, slot);
     clEnqueueUnmapMemObject(kn->queue, staging->pinned, staging->bytes, 0, NULL, NULL);
     clFinish(kn->queue);
     clReleaseMemObject(staging->pinned);
-    if (has_gl) kn->sharing.gl.DeleteBuffers(1, &staging->gl_buffer);
+    if (has_gl) kn->sharing->gl.DeleteBuffers(1, &staging->gl_buffer);
 }
 
 void kn_fence_slot(kn_context *kn, kn_staging *staging, size_t slot)
 {
-    const GladGLContext *gl = &kn->sharing.gl;
+    const GladGLContext *gl = &kn->sharing->gl;
     if (!staging->gl_buffer) return;
     gl->DeleteSync(staging->busy[slot]);
     staging->busy[slot] = gl->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
@@ -67,7 +67,7 @@ void kn_fence_slot(kn_context *kn, kn_staging *staging, size_t slot)
 
 void kn_wait_for_slot(kn_context *kn, kn_staging *staging, size_t slot)
 {
-    const GladGLContext *gl = &kn->sharing.gl;
+    const GladGLContext *gl = &kn->sharing->gl;
     if (!staging->busy[slot]) return;
     while (gl->ClientWaitSync(staging->busy[slot], 0, WAIT_NANOSECONDS) == GL_TIMEOUT_EXPIRED) {
     }

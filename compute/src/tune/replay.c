@@ -1,6 +1,9 @@
 #include "tune/replay.h"
 
 #include "context/context.h"
+#include "launch/enqueue.h"
+#include "launch/timing.h"
+#include "share/share.h"
 
 #include <math.h>
 
@@ -17,7 +20,7 @@ static void list_objects(kn_replay *replay, const kn_pool *pool)
 {
     kn_object *object;
     for (size_t cursor = 0; (object = kn_pool_next(pool, &cursor));) {
-        if (object->batch != replay->kn->frame.batch) continue;
+        if (object->batch != replay->kn->frame->batch) continue;
         kn_double *added = KN_PUSH(&replay->arena, replay->doubles);
         if (!added) return;
         *added = (kn_double){object, object->mem, .type = {KN_UCHAR, 1}};
@@ -40,7 +43,7 @@ static void copy_launch(kn_replay *replay, kn_launch_command *launch)
 /* A read would hand a trial's output to the host. */
 static void copy_commands(kn_replay *replay)
 {
-    for (const kn_command *command = replay->kn->frame.first; command; command = command->next) {
+    for (const kn_command *command = replay->kn->frame->first; command; command = command->next) {
         const bool is_launch = command->kind == KN_COMMAND_LAUNCH;
         if (command->kind == KN_COMMAND_READ || (is_launch && !command->launch.shape.size[0]))
             continue;

@@ -2,6 +2,7 @@
 #ifndef KN_REPLAY_H
 #define KN_REPLAY_H
 
+#include "launch/frame.h"
 #include "program/program.h"
 
 typedef struct kn_double {

@@ -52,9 +52,9 @@ static bool is_usable_group(tuner *t, const contest *c, const char *setting)
         kn_command *command = &t->replay.commands.items[i];
         kn_problem problem;
         if (!kn_is_subject(command, subject_of(c)) || !kn_chooses_group(&command->launch)) continue;
-        usable = kn_plan(t->kn, &command->launch, wish, &problem) == KN_OK &&
+        usable = kn_plan(&t->kn->device, &command->launch, wish, &problem) == KN_OK &&
                  memcmp(command->launch.group, wish, sizeof wish) == 0;
-        kn_plan(t->kn, &command->launch, NULL, &problem);
+        kn_plan(&t->kn->device, &command->launch, NULL, &problem);
     }
     return usable;
 }
@@ -149,8 +149,8 @@ static kn_status arrange(tuner *t, const contest *c, const kn_build *build, cons
             return kn_blame(problem, KN_ERROR_TYPE, "it changes the signature of '%s'",
                             launch->kernel->name);
         launch->entry = entry;
-        KN_TRY(kn_plan(t->kn, launch, launch->shape.dimensions == c->dimensions ? group : NULL,
-                       problem));
+        KN_TRY(kn_plan(&t->kn->device, launch,
+                       launch->shape.dimensions == c->dimensions ? group : NULL, problem));
         if (group || build != c->program->running) KN_TRY(check_buffers(launch, problem));
     }
     return KN_OK;
@@ -285,7 +285,7 @@ static kn_status search(tuner *t, kn_problem *problem)
 kn_status kn_tune_sized(kn_context *kn, const kn_tune_desc *desc, size_t desc_size)
 {
     if (!kn) return KN_ERROR_USAGE;
-    if (!kn->frame.launch_count)
+    if (!kn->frame->launch_count)
         return kn_fail(kn, KN_ERROR_STATE,
                        "kn_tune has nothing to replay; call it after a frame's launches, before "
                        "kn_end");

@@ -1,0 +1,68 @@
+/* The steps of a build, from reading the files to annotating the kernels. */
+#include "compile/build.h"
+#include "context/context.h"
+
+static kn_status run_steps(const kn_job *job, kn_problem *problem)
+{
+    kn_build *build = job->build;
+    KN_TRY(kn_expand(&job->kn->desc, job->recipe, job->repeats, &build->source, problem));
+    kn_make_outline(&build->source, &build->outline);
+    if (build->arena.failed) return kn_blame_memory(problem);
+
+    /* With comments blanked, the compiler would not see that this one swallowed the rest. */
+    const kn_token last = build->outline.pieces.items[build->outline.pieces.count - 2].token;
+    if (last.kind == KN_TOKEN_COMMENT && !last.text[last.size])
+        return kn_refuse_build(build, KN_ERROR_BUILD, kn_place_of(&build->source, last.text),
+                               "this comment is never closed");
+    KN_TRY(kn_read_tunables(job));
+    KN_TRY(kn_compile(job, problem));
+    KN_TRY(kn_probe(job, problem));
+    kn_place_entries(build);
+    return kn_annotate(job);
+}
+
+static kn_build *try_build(const kn_context *kn, const kn_recipe *recipe, const kn_tuning *tuning,
+                           cl_context compiler, const kn_repeats *repeats)
+{
+    kn_build *build = kn_heap_zeroed(&kn->heap, 1, sizeof *build);
+    if (!build) return NULL;
+    build->arena.heap = &kn->heap;
+    build->source.text.arena = &build->arena;
+
+    const kn_job job = {kn,
+                        &kn->device,
+                        recipe,
+                        tuning,
+                        compiler,
+                        build,
+                        recipe->fast_math ? "-cl-kernel-arg-info -cl-fast-relaxed-math"
+                                          : "-cl-kernel-arg-info",
+                        repeats};
+    kn_problem problem = {0};
+    if (run_steps(&job, &problem) != KN_OK && build->status == KN_OK)
+        kn_refuse_build(build, problem.status, kn_main_place(build), "%s", problem.text);
+    build->end = kn_now();
+    if (!build->arena.failed) return build;
+    kn_free_build(&kn->heap, build);
+    return NULL;
+}
+
+kn_build *kn_make_build(const kn_context *kn, const kn_recipe *recipe, const kn_tuning *tuning,
+                        cl_context compiler)
+{
+    /* Each attempt gets at least one include deeper. */
+    enum { MOST_ATTEMPTS = 2 * KN_DEEPEST_INCLUDE };
+    const uint64_t start = kn_now();
+    kn_arena arena = {.heap = &kn->heap};
+    kn_repeats repeats = {0};
+    kn_build *build = try_build(kn, recipe, tuning, compiler, &repeats);
+    for (int attempt = 1;
+         build && attempt < MOST_ATTEMPTS && kn_learn_repeats(&build->source, &arena, &repeats);
+         attempt++) {
+        kn_free_build(&kn->heap, build);
+        build = try_build(kn, recipe, tuning, compiler, &repeats);
+    }
+    kn_arena_free(&arena);
+    if (build) build->start = start;
+    return build;
+}

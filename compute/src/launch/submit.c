@@ -1,0 +1,94 @@
+/* Submitting the batch: its shared objects are taken from GL, used and given back. */
+#include "context/context.h"
+#include "launch/enqueue.h"
+#include "launch/timing.h"
+#include "program/kernel.h"
+#include "share/share.h"
+
+static const char *subject_of(const kn_command *command)
+{
+    switch (command->kind) {
+    case KN_COMMAND_LAUNCH: return command->launch.kernel->title;
+    case KN_COMMAND_NATIVE: return command->native.label;
+    default: return command->transfer.object->title;
+    }
+}
+
+static kn_status run_commands(kn_context *kn)
+{
+    kn_status first_failure = KN_OK;
+    size_t launches = 0;
+    const kn_launch_command *previous = NULL;
+    for (kn_command *command = kn->frame->first; command; command = command->next) {
+        const bool is_launch = command->kind == KN_COMMAND_LAUNCH;
+        if (is_launch) command->launch.previous = previous;
+        const bool sampled = is_launch && kn_should_time(kn, &command->launch, launches++);
+        const bool tracked = sampled || command->ticket || kn->desc.trace;
+        const uint64_t queued = tracked ? kn_now() : 0;
+        kn_events events = {0}, *wanted = tracked ? &events : NULL;
+        kn_problem problem;
+        const kn_status status = is_launch && kn->desc.validate
+                                     ? kn_enqueue_checked(kn, &command->launch, wanted, &problem)
+                                     : kn_enqueue(kn, command, wanted, &problem);
+        previous = is_launch && status == KN_OK && !kn->desc.validate ? &command->launch : NULL;
+        if (tracked) kn_track_command(kn, command, events, status, queued);
+        if (status != KN_OK) kn_report(kn, subject_of(command), &problem);
+        if (first_failure == KN_OK) first_failure = status;
+    }
+    kn_advance_timing(kn);
+    return first_failure;
+}
+
+static kn_status skip_commands(kn_context *kn, kn_status why)
+{
+    for (const kn_command *command = kn->frame->first; command; command = command->next)
+        if (command->ticket) kn_track_command(kn, command, (kn_events){0}, why, 0);
+    return why;
+}
+
+static kn_status hand_over_and_run(kn_context *kn)
+{
+    kn_problem problem;
+    if (kn_start_hand_over(kn, &problem) != KN_OK)
+        return skip_commands(kn, kn_report(kn, "taking objects from GL", &problem));
+    const kn_status status = run_commands(kn);
+    if (kn_end_hand_over(kn, &problem) != KN_OK)
+        return kn_report(kn, "giving objects back to GL", &problem);
+    if (KN_CL(&problem, clFlush, kn->queue)) return kn_report(kn, "submitting work", &problem);
+    return status;
+}
+
+kn_status kn_submit(kn_context *kn)
+{
+    kn_frame *frame = kn->frame;
+    void (*const last_commands)(kn_context * kn) = frame->before_submit;
+    frame->before_submit = NULL;
+    if (last_commands) last_commands(kn);
+    kn_status status = kn_report_loss(kn);
+    if (status != KN_OK) {
+        skip_commands(kn, status);
+    } else if (frame->first) {
+        const uint64_t start = kn->desc.trace ? kn_now() : 0;
+        const uint64_t hand_overs = kn->counters.hand_overs;
+        if (!kn->in_pair) kn_gather_timings(kn); /* as there may never be a kn_begin to do it */
+        status = hand_over_and_run(kn);
+        if (kn->desc.trace)
+            kn_trace(kn, kn->counters.hand_overs == hand_overs ? "submit" : "hand-over",
+                     KN_TRACK_HOST, start, kn_now());
+    }
+    kn_drop_hand_over(kn);
+    frame->first = frame->last = NULL;
+    frame->launch_count = 0;
+    frame->batch++;
+    return status;
+}
+
+kn_status kn_finish(kn_context *kn)
+{
+    if (!kn) return KN_ERROR_USAGE;
+    const kn_status status = kn_submit(kn);
+    kn_problem problem;
+    if (KN_CL(&problem, clFinish, kn->queue)) return kn_report(kn, "kn_finish", &problem);
+    kn_gather_timings(kn);
+    return status;
+}
