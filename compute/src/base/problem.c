@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-kn_status kn_blame(kn_problem *problem, kn_status status, const char *format, ...)
+kn_status kn_set_problem(kn_problem *problem, kn_status status, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
@@ -45,7 +45,7 @@ kn_status kn_check_cl(kn_problem *problem, int32_t error, const char *call)
     if (error == CL_SUCCESS) return KN_OK;
     for (size_t i = 0; i < KN_COUNT(meanings); i++)
         if (meanings[i].code == error)
-            return kn_blame(problem, meanings[i].status, "%s (%s gave %d)", meanings[i].meaning,
-                            call, error);
-    return kn_blame(problem, KN_ERROR_DRIVER, "%s gave OpenCL error %d", call, error);
+            return kn_set_problem(problem, meanings[i].status, "%s (%s gave %d)",
+                                  meanings[i].meaning, call, error);
+    return kn_set_problem(problem, KN_ERROR_DRIVER, "%s gave OpenCL error %d", call, error);
 }

@@ -13,11 +13,12 @@ typedef struct kn_problem {
 } kn_problem;
 
 /* These fill the problem in, and return its status. */
-kn_status kn_blame(kn_problem *problem, kn_status status, const char *format, ...) KN_PRINTF(3, 4);
+kn_status kn_set_problem(kn_problem *problem, kn_status status, const char *format, ...)
+    KN_PRINTF(3, 4);
 
-static inline kn_status kn_blame_memory(kn_problem *problem)
+static inline kn_status kn_set_out_of_memory(kn_problem *problem)
 {
-    kn_blame(problem, KN_ERROR_MEMORY, "the host is out of memory");
+    kn_set_problem(problem, KN_ERROR_MEMORY, "the host is out of memory");
     return KN_ERROR_MEMORY;
 }
 

@@ -35,34 +35,34 @@ static void choose_value(const kn_job *job, kn_tunable *tunable)
                                                                  : tunable->default_value);
 }
 
-static kn_status read_tunable(const kn_job *job, const kn_remark *remark)
+static kn_status read_tunable(const kn_job *job, const kn_annotation *annotation)
 {
     kn_build *build = job->build;
-    const kn_piece *pieces = build->outline.pieces.items;
-    const size_t first = remark->define + 2;
+    const kn_lexeme *lexemes = build->outline.lexemes.items;
+    const size_t first = annotation->define + 2;
     size_t end = first;
-    while (remark->define && end < build->outline.pieces.count &&
-           pieces[end].token.kind > KN_TOKEN_DIRECTIVE &&
-           pieces[end].token.line == pieces[remark->define].token.line)
+    while (annotation->define && end < build->outline.lexemes.count &&
+           lexemes[end].token.kind > KN_TOKEN_DIRECTIVE &&
+           lexemes[end].token.line == lexemes[annotation->define].token.line)
         end++;
-    if (end == first || !remark->text.size)
+    if (end == first || !annotation->text.size)
         return kn_refuse_build(build, KN_ERROR_BUILD,
-                               kn_place_of(&build->source, remark->tag.text - 1),
+                               kn_place_of(&build->source, annotation->tag.text - 1),
                                "@tune goes after a define, with values to try: "
                                "#define TILE 8 // @tune 4 8 16");
 
-    const char *start = pieces[first].token.text;
-    const char *stop = pieces[end - 1].token.text + pieces[end - 1].token.size;
+    const char *start = lexemes[first].token.text;
+    const char *stop = lexemes[end - 1].token.text + lexemes[end - 1].token.size;
     if (build->tunables.count &&
         build->tunables.items[build->tunables.count - 1].text_start == start)
         return KN_OK;
-    kn_tunable tunable = {.name = string_of(build, pieces[first - 1].token),
+    kn_tunable tunable = {.name = string_of(build, lexemes[first - 1].token),
                           .default_value =
                               kn_arena_copy(&build->arena, start, (size_t)(stop - start)),
-                          .choices = string_of(build, remark->text),
+                          .choices = string_of(build, annotation->text),
                           .text_start = start,
                           .text_end = stop,
-                          .branch = remark->branch};
+                          .branch = annotation->branch};
     if (!build->arena.failed) choose_value(job, &tunable);
     kn_tunable *added = build->arena.failed ? NULL : KN_PUSH(&build->arena, build->tunables);
     if (!added) return build->status = KN_ERROR_MEMORY;
@@ -73,10 +73,11 @@ static kn_status read_tunable(const kn_job *job, const kn_remark *remark)
 kn_status kn_read_tunables(const kn_job *job)
 {
     const kn_outline *outline = &job->build->outline;
-    for (size_t i = 0; i < outline->remarks.count; i++) {
-        const kn_remark *remark = &outline->remarks.items[i];
-        if (kn_token_is(remark->tag, "tune") && (remark->define || !remark->follows_prose))
-            KN_TRY(read_tunable(job, remark));
+    for (size_t i = 0; i < outline->annotations.count; i++) {
+        const kn_annotation *annotation = &outline->annotations.items[i];
+        if (kn_token_is(annotation->tag, "tune") &&
+            (annotation->define || !annotation->follows_prose))
+            KN_TRY(read_tunable(job, annotation));
     }
     return KN_OK;
 }
@@ -130,18 +131,19 @@ static void read_size(kn_build *build, kn_parameter *parameter, const kn_note *n
     parameter->size_expression = note->text;
 }
 
-static void add_note(kn_build *build, const kn_remark *remark, const kn_entry *entry, kn_token arg)
+static void add_note(kn_build *build, const kn_annotation *annotation, const kn_entry *entry,
+                     kn_token arg)
 {
-    kn_note note = {string_of(build, remark->tag), string_of(build, remark->text),
+    kn_note note = {string_of(build, annotation->tag), string_of(build, annotation->text),
                     entry ? entry->name : "", string_of(build, arg),
-                    kn_place_of(&build->source, remark->tag.text - 1)};
+                    kn_place_of(&build->source, annotation->tag.text - 1)};
     if (build->arena.failed) return;
     const bool is_param = strcmp(note.tag, "param") == 0, is_size = strcmp(note.tag, "size") == 0;
     if (is_param && !kn_starts_value(note.text)) return; /* Doxygen's */
 
     kn_parameter *parameter = entry ? kn_find_parameter(entry, note.arg) : NULL;
     if (parameter && is_param)
-        read_param(build, parameter, &note, kn_place_of(&build->source, remark->text.text));
+        read_param(build, parameter, &note, kn_place_of(&build->source, annotation->text.text));
     else if (parameter && is_size)
         read_size(build, parameter, &note);
     else if (is_param || is_size)
@@ -151,35 +153,35 @@ static void add_note(kn_build *build, const kn_remark *remark, const kn_entry *e
     if (added) *added = note;
 }
 
-/* A remark in a macro, or beside its call, gives a note for each kernel that the macro makes. */
-static void read_remark(kn_build *build, const kn_remark *remark)
+/* An annotation in a macro, or beside its call, gives a note for each kernel that it makes. */
+static void read_annotation(kn_build *build, const kn_annotation *annotation)
 {
     const kn_outline *outline = &build->outline;
-    const size_t argument = kn_argument_before(outline, remark);
-    const bool tunes = kn_token_is(remark->tag, "tune");
+    const size_t argument = kn_argument_before(outline, annotation);
+    const bool tunes = kn_token_is(annotation->tag, "tune");
     bool owned = false;
     for (size_t i = 0; i < build->entries.count && !tunes; i++) {
         const kn_entry *entry = &build->entries.items[i];
         kn_token arg;
         if (!entry->definition ||
-            !kn_belongs_to(outline, remark, argument, entry->definition, &arg))
+            !kn_belongs_to(outline, annotation, argument, entry->definition, &arg))
             continue;
-        add_note(build, remark, entry, arg);
+        add_note(build, annotation, entry, arg);
         owned = true;
     }
     /* One within a macro's text waits for a call, which a program need not make. */
-    const bool within_macro =
-        remark->define && !tunes && remark->next < kn_directive_end(outline, remark->comment);
-    if (!owned && !within_macro && (remark->define || !remark->follows_prose))
-        add_note(build, remark, NULL, (kn_token){0});
+    const bool within_macro = annotation->define && !tunes &&
+                              annotation->next < kn_directive_end(outline, annotation->comment);
+    if (!owned && !within_macro && (annotation->define || !annotation->follows_prose))
+        add_note(build, annotation, NULL, (kn_token){0});
 }
 
 kn_status kn_annotate(const kn_job *job)
 {
     kn_build *build = job->build;
     for (size_t i = 0; i < build->entries.count; i++) describe_entry(job, &build->entries.items[i]);
-    for (size_t i = 0; i < build->outline.remarks.count; i++)
-        if (kn_is_live(build, build->outline.remarks.items[i].branch))
-            read_remark(build, &build->outline.remarks.items[i]);
+    for (size_t i = 0; i < build->outline.annotations.count; i++)
+        if (kn_is_live(build, build->outline.annotations.items[i].branch))
+            read_annotation(build, &build->outline.annotations.items[i]);
     return build->status;
 }

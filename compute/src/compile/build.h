@@ -28,7 +28,7 @@ typedef struct kn_parameter {
 typedef struct kn_entry {
     const char *name, *driver_name;
     kn_place place;
-    size_t site;                     /* the outline's piece that orders it */
+    size_t site;                     /* the outline's lexeme that orders it */
     const kn_definition *definition; /* or NULL */
     cl_kernel kernel;
     kn_parameter *parameters;

@@ -15,7 +15,7 @@ static void free_retired(kn_context *kn, kn_build *build)
 }
 
 /* Called with the monitor locked, as are the next two; all unlock it for their slow work. */
-static void clear_away(kn_context *kn)
+static void free_abandoned(kn_context *kn)
 {
     kn_builder *builder = kn->builder;
     kn_watch *abandoned = NULL;
@@ -49,13 +49,13 @@ static void rebuild(kn_context *kn, kn_watch *watch, kn_arena *scratch)
 
     kn_build *build =
         kn_make_build(kn, &watch->recipe, &tuning, builder->compiler ? builder->compiler : kn->cl);
-    const bool starved = !build || !kn_remember_files(watch, build);
+    const bool out_of_memory = !build || !kn_remember_files(watch, build);
     watch->unpublished = false;
     /* Text that has changed again may have been half written. */
-    watch->unpublished = starved || kn_find_edit(kn, watch, false, scratch) != KN_NO_EDIT;
+    watch->unpublished = out_of_memory || kn_find_edit(kn, watch, false, scratch) != KN_NO_EDIT;
 
     kn_monitor_lock(builder->monitor);
-    watch->starved = starved;
+    watch->out_of_memory = out_of_memory;
     kn_build *unwanted = watch->unpublished ? build : watch->ready;
     if (!watch->unpublished) watch->ready = build;
     if (!unwanted) return;
@@ -64,7 +64,7 @@ static void rebuild(kn_context *kn, kn_watch *watch, kn_arena *scratch)
     builder->has_work = true;
 }
 
-static kn_edit look_at(kn_context *kn, kn_watch *watch, kn_arena *scratch)
+static kn_edit poll_watch(kn_context *kn, kn_watch *watch, kn_arena *scratch)
 {
     const uint64_t requests = watch->requests;
     kn_monitor_unlock(kn->builder->monitor);
@@ -85,10 +85,10 @@ static void run_builder(void *data)
     kn_monitor_lock(builder->monitor);
     while (!builder->stopping) {
         builder->has_work = false;
-        clear_away(kn);
+        free_abandoned(kn);
         uint32_t pause = kn->desc.hot_reload ? WATCHING_POLL_MS : IDLE_MS;
         for (kn_watch *watch = builder->watches; watch && !builder->stopping; watch = watch->next)
-            if (!watch->abandoned && look_at(kn, watch, &scratch) == KN_EDIT_UNDER_WAY)
+            if (!watch->abandoned && poll_watch(kn, watch, &scratch) == KN_EDIT_UNDER_WAY)
                 pause = SETTLING_POLL_MS;
         if (!builder->has_work && !builder->stopping) kn_monitor_wait(builder->monitor, pause);
     }
@@ -99,7 +99,7 @@ static void run_builder(void *data)
 kn_status kn_open_builder(kn_context *kn, kn_problem *problem)
 {
     kn->builder->monitor = kn_monitor_create(&kn->heap);
-    if (!kn->builder->monitor) return kn_blame_memory(problem);
+    if (!kn->builder->monitor) return kn_set_out_of_memory(problem);
     /* NVIDIA stalls a context's launches for 40 ms while it assembles a program for it, and also
      * while it makes a context. Without this one, reloads still work. */
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
@@ -126,7 +126,7 @@ void kn_close_builder(kn_context *kn)
     if (builder->thread) kn_thread_join(&kn->heap, builder->thread);
 
     kn_monitor_lock(builder->monitor);
-    clear_away(kn);
+    free_abandoned(kn);
     kn_monitor_unlock(builder->monitor);
     kn_monitor_destroy(&kn->heap, builder->monitor);
     if (builder->compiler) clReleaseContext(builder->compiler);
@@ -136,7 +136,7 @@ static kn_status start_thread(kn_context *kn, kn_problem *problem)
 {
     if (!kn->builder->thread) kn->builder->thread = kn_thread_start(&kn->heap, run_builder, kn);
     if (kn->builder->thread) return KN_OK;
-    return kn_blame(problem, KN_ERROR_MEMORY, "there is no memory for the build thread");
+    return kn_set_problem(problem, KN_ERROR_MEMORY, "there is no memory for the build thread");
 }
 
 kn_status kn_start_watch(kn_context *kn, kn_watch *watch, kn_problem *problem)
@@ -153,7 +153,7 @@ void kn_abandon_watch(kn_context *kn, kn_watch *watch)
 {
     kn_monitor_lock(kn->builder->monitor);
     watch->abandoned = true;
-    if (!kn->builder->thread) clear_away(kn);
+    if (!kn->builder->thread) free_abandoned(kn);
     wake_and_unlock(kn->builder);
 }
 
@@ -163,11 +163,11 @@ void kn_retire_build(kn_context *kn, kn_build *build)
     kn_monitor_lock(kn->builder->monitor);
     build->next_retired = kn->builder->retired;
     kn->builder->retired = build;
-    if (!kn->builder->thread) clear_away(kn);
+    if (!kn->builder->thread) free_abandoned(kn);
     wake_and_unlock(kn->builder);
 }
 
-kn_status kn_request_look(kn_context *kn, kn_watch *watch, kn_problem *problem)
+kn_status kn_request_poll(kn_context *kn, kn_watch *watch, kn_problem *problem)
 {
     KN_TRY(start_thread(kn, problem));
     kn_monitor_lock(kn->builder->monitor);
@@ -180,11 +180,11 @@ kn_build *kn_take_ready(kn_context *kn, kn_watch *watch)
 {
     kn_monitor_lock(kn->builder->monitor);
     kn_build *build = watch->ready;
-    const bool starved = watch->starved;
+    const bool out_of_memory = watch->out_of_memory;
     watch->ready = NULL;
-    watch->starved = false;
+    watch->out_of_memory = false;
     kn_monitor_unlock(kn->builder->monitor);
-    if (starved)
+    if (out_of_memory)
         kn_log(kn, KN_LOG_ERROR, "%s: there is no memory to reload it", watch->recipe.label);
     return build;
 }

@@ -49,17 +49,17 @@ typedef struct stored {
     kn_stamp stamp;
 } stored;
 
-typedef struct census {
+typedef struct listing {
     kn_arena *arena;
     const char *folder;
     KN_ARRAY(stored) files;
     uint64_t total;
-} census;
+} listing;
 
 /* Only Knead's own files count, with drafts that a crash left: the folder may be anyone's. */
 static void count_file(void *data, const char *name)
 {
-    census *c = data;
+    listing *c = data;
     if (strspn(name, "0123456789abcdef") != KEY_DIGITS ||
         strncmp(name + KEY_DIGITS, SUFFIX, strlen(SUFFIX)) != 0)
         return;
@@ -80,7 +80,7 @@ static int oldest_first(const void *left, const void *right)
 
 static void trim(const kn_context *kn, kn_arena *arena)
 {
-    census c = {.arena = arena, .folder = kn->desc.cache_dir};
+    listing c = {.arena = arena, .folder = kn->desc.cache_dir};
     kn_folder_list(c.folder, count_file, &c);
     if (c.total <= kn->desc.cache_limit) return;
     qsort(c.files.items, c.files.count, sizeof *c.files.items, oldest_first);

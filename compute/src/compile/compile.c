@@ -50,7 +50,7 @@ kn_status kn_build_source(const kn_job *job, const char *text, cl_program *progr
     *program = NULL;
     /* NVIDIA calls a function that is declared but never defined an invalid binary. */
     if (error == CL_BUILD_PROGRAM_FAILURE || error == CL_INVALID_BINARY)
-        return kn_blame(problem, KN_ERROR_BUILD, "it does not compile");
+        return kn_set_problem(problem, KN_ERROR_BUILD, "it does not compile");
     return kn_check_cl(problem, error, "clBuildProgram");
 }
 
@@ -104,7 +104,7 @@ static kn_status load_entry(const kn_job *job, const char *bytes, size_t size, k
     const char *end = bytes + size, *log = bytes;
     const char *log_end =
         kn_read_signatures(job->build, &log, end) ? memchr(log, '\0', (size_t)(end - log)) : NULL;
-    if (!log_end) return kn_blame(problem, KN_ERROR_DRIVER, "its signatures make no sense");
+    if (!log_end) return kn_set_problem(problem, KN_ERROR_DRIVER, "its signatures make no sense");
     if (!job->build->program && job->build->entries.count)
         KN_TRY(load_binary(job, log_end + 1, (size_t)(end - log_end - 1), problem));
     KN_TRY(create_kernels(job, problem));
@@ -117,13 +117,13 @@ static kn_status add_binary(cl_program program, kn_text *entry, kn_problem *prob
     size_t size = 0;
     KN_TRY(KN_CL(problem, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size,
                  NULL));
-    if (!size) return kn_blame(problem, KN_ERROR_DRIVER, "the driver gives no binary");
+    if (!size) return kn_set_problem(problem, KN_ERROR_DRIVER, "the driver gives no binary");
     unsigned char *binary = kn_arena_take(entry->arena, size, 1);
-    if (!binary) return kn_blame_memory(problem);
+    if (!binary) return kn_set_out_of_memory(problem);
     KN_TRY(KN_CL(problem, clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof binary, &binary,
                  NULL));
     kn_text_add(entry, binary, size);
-    return entry->arena->failed ? kn_blame_memory(problem) : KN_OK;
+    return entry->arena->failed ? kn_set_out_of_memory(problem) : KN_OK;
 }
 
 static kn_status compile_text(const kn_job *job, const char *text, kn_arena *scratch,
@@ -139,7 +139,7 @@ static kn_status compile_text(const kn_job *job, const char *text, kn_arena *scr
     kn_text entry = {.arena = scratch};
     KN_TRY(kn_write_signatures(job, build->program, &entry, problem));
     kn_text_add(&entry, log, strlen(log) + 1);
-    if (scratch->failed) return kn_blame_memory(problem);
+    if (scratch->failed) return kn_set_out_of_memory(problem);
 
     const bool elsewhere = job->compiler != job->kn->cl;
     const uint64_t start = kn_now();
@@ -157,7 +157,7 @@ static kn_status compile_or_load(const kn_job *job, kn_arena *scratch, kn_proble
 {
     kn_build *build = job->build;
     const char *text = kn_render(build, scratch, false);
-    if (!text) return kn_blame_memory(problem);
+    if (!text) return kn_set_out_of_memory(problem);
     build->code = kn_hash_string(kn_cache_key(job->kn, job->options), text);
 
     size_t size;

@@ -91,7 +91,7 @@ static bool has_error(const kn_build *build)
 }
 
 /* Asked for the arguments' names, NVIDIA writes PTX for such a kernel that it cannot read. */
-static void blame_kernel_without_arguments(kn_build *build)
+static void explain_kernel_without_arguments(kn_build *build)
 {
     kn_outline *outline = &build->outline;
     kn_find_definitions(&build->source, outline, NULL);
@@ -100,14 +100,14 @@ static void blame_kernel_without_arguments(kn_build *build)
         if (kernel->uses.count && !kn_token_is(kernel->uses.items[0].name, "void")) continue;
         kn_add_diagnostic(
             build, KN_LOG_ERROR,
-            kn_place_of(&build->source, outline->pieces.items[kernel->place].token.text),
+            kn_place_of(&build->source, outline->lexemes.items[kernel->place].token.text),
             "this driver cannot describe a kernel with no arguments; give it one");
     }
 }
 
 void kn_read_log(kn_build *build, const char *log, bool failed)
 {
-    if (failed && strstr(log, "Parsing error near '}'")) blame_kernel_without_arguments(build);
+    if (failed && strstr(log, "Parsing error near '}'")) explain_kernel_without_arguments(build);
     /* A linker's error has no place, so lines without one are kept in case there is no other. */
     kn_text unplaced = {.arena = &build->arena};
     while (*log) {

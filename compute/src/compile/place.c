@@ -25,20 +25,20 @@ const kn_definition *kn_find_definition(const kn_outline *outline, const kn_entr
     return found;
 }
 
-static kn_place place_of(const kn_build *build, size_t piece)
+static kn_place place_of(const kn_build *build, size_t lexeme)
 {
-    return kn_place_of(&build->source, build->outline.pieces.items[piece].token.text);
+    return kn_place_of(&build->source, build->outline.lexemes.items[lexeme].token.text);
 }
 
 /* The compiler's own macros can hide a kernel. It then stands where its name last appears. */
 static void place_by_name(kn_build *build, kn_entry *entry)
 {
     const kn_outline *outline = &build->outline;
-    size_t piece = outline->pieces.count - 1;
-    while (piece && !kn_token_is(outline->pieces.items[piece].token, entry->name)) piece--;
-    entry->site = piece ? piece : outline->pieces.count;
-    entry->place = piece ? place_of(build, piece) : kn_main_place(build);
-    if (piece) return;
+    size_t lexeme = outline->lexemes.count - 1;
+    while (lexeme && !kn_token_is(outline->lexemes.items[lexeme].token, entry->name)) lexeme--;
+    entry->site = lexeme ? lexeme : outline->lexemes.count;
+    entry->place = lexeme ? place_of(build, lexeme) : kn_main_place(build);
+    if (lexeme) return;
     kn_add_diagnostic(build, KN_LOG_WARNING, entry->place,
                       kn_arena_format(&build->arena,
                                       "cannot tell where kernel '%s' is defined, so it comes last "

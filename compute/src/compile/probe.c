@@ -6,21 +6,21 @@
 enum { SCALAR_FACTOR = 32 }; /* a type's answer is its scalar times this, plus its lanes */
 
 /* One pass over the questions writes the kernel; a second reads the answers in the same order. */
-typedef struct inquiry {
+typedef struct probe {
     kn_build *build;
     kn_text kernel;
     const cl_long *answers; /* NULL while asking */
     size_t count;
     bool skip_pointers;
-} inquiry;
+} probe;
 
-static int64_t next_answer(inquiry *q)
+static int64_t next_answer(probe *q)
 {
     const size_t index = q->count++;
     return q->answers ? q->answers[index] : 0;
 }
 
-static void ask_scalar_of(inquiry *q, const char *type)
+static void ask_scalar_of(probe *q, const char *type)
 {
     kn_text_format(&q->kernel, "#ifdef __clang__\nknead_out[%zu] = 0", q->count);
     for (kn_type candidate = {KN_CHAR, 1}; candidate.scalar <= KN_DOUBLE; candidate.scalar++) {
@@ -40,7 +40,7 @@ static void ask_scalar_of(inquiry *q, const char *type)
     kn_text_format(&q->kernel, ";\n#endif\n");
 }
 
-static void visit_type(inquiry *q, kn_parameter *parameter)
+static void visit_type(probe *q, kn_parameter *parameter)
 {
     const bool pointer = parameter->kind == KN_ARG_BUFFER || parameter->kind == KN_ARG_LOCAL;
     const char *type = parameter->type_name;
@@ -59,7 +59,7 @@ static void visit_type(inquiry *q, kn_parameter *parameter)
     if (kn_is_type(found) && kn_type_size(found) == parameter->size) parameter->type = found;
 }
 
-static void visit_constant(inquiry *q, kn_constant *constant)
+static void visit_constant(probe *q, kn_constant *constant)
 {
     if (!q->answers)
         kn_text_format(&q->kernel,
@@ -69,7 +69,7 @@ static void visit_constant(inquiry *q, kn_constant *constant)
     constant->value = next_answer(q);
 }
 
-static void visit_branch(inquiry *q, uint32_t branch)
+static void visit_branch(probe *q, uint32_t branch)
 {
     if (!branch) return;
     if (!q->answers)
@@ -88,7 +88,7 @@ static bool has_conditional_kernel(const kn_build *build)
     return false;
 }
 
-static void visit_questions(inquiry *q)
+static void visit_questions(probe *q)
 {
     kn_build *build = q->build;
     const kn_outline *outline = &build->outline;
@@ -102,8 +102,8 @@ static void visit_questions(inquiry *q)
         for (uint32_t branch = 1; branch <= outline->branch_starts.count; branch++)
             visit_branch(q, branch);
     else
-        for (size_t i = 0; i < outline->remarks.count; i++)
-            visit_branch(q, outline->remarks.items[i].branch);
+        for (size_t i = 0; i < outline->annotations.count; i++)
+            visit_branch(q, outline->annotations.items[i].branch);
 }
 
 static bool note_constant(void *data, const char *name, size_t size, int64_t *value)
@@ -121,10 +121,11 @@ static bool note_constant(void *data, const char *name, size_t size, int64_t *va
 /* A malformed @size is reported later, if its branch is live. */
 static void find_constants(kn_build *build)
 {
-    for (size_t i = 0; i < build->outline.remarks.count; i++) {
-        const kn_remark *remark = &build->outline.remarks.items[i];
-        if (!remark->trails || !kn_token_is(remark->tag, "size")) continue;
-        const char *text = kn_arena_copy(&build->arena, remark->text.text, remark->text.size);
+    for (size_t i = 0; i < build->outline.annotations.count; i++) {
+        const kn_annotation *annotation = &build->outline.annotations.items[i];
+        if (!annotation->trails || !kn_token_is(annotation->tag, "size")) continue;
+        const char *text =
+            kn_arena_copy(&build->arena, annotation->text.text, annotation->text.size);
         int64_t value;
         if (text)
             kn_evaluate(text, &(kn_names){note_constant, build, true}, &value, &(kn_problem){0});
@@ -151,7 +152,7 @@ static kn_status run_kernel(const kn_job *job, cl_program program, cl_long *answ
     return kn_check_cl(problem, error, "measuring the program's types");
 }
 
-static kn_status compile_and_run(const kn_job *job, const inquiry *q, cl_long *answers,
+static kn_status compile_and_run(const kn_job *job, const probe *q, cl_long *answers,
                                  kn_problem *problem)
 {
     const char *source = kn_render(job->build, q->kernel.arena, true);
@@ -162,16 +163,16 @@ static kn_status compile_and_run(const kn_job *job, const inquiry *q, cl_long *a
                                  "__kernel void knead_probe(__global long *knead_out)\n{\n%s}\n",
                                  source, q->kernel.bytes)
                : NULL;
-    if (!text) return kn_blame_memory(problem);
+    if (!text) return kn_set_out_of_memory(problem);
 
     cl_program program;
     const char *log;
     job->build->compiled = true;
     if (kn_build_source(job, text, &program, &log, problem) == KN_ERROR_BUILD)
-        return kn_blame(problem, KN_ERROR_BUILD,
-                        "an argument's type cannot be measured, or a define in a @size is no "
-                        "integer: %.*s",
-                        (int)strcspn(log, "\n"), log);
+        return kn_set_problem(problem, KN_ERROR_BUILD,
+                              "an argument's type cannot be measured, or a define in a @size is no "
+                              "integer: %.*s",
+                              (int)strcspn(log, "\n"), log);
     if (!program) return problem->status;
     const uint64_t start = kn_now();
     const kn_status status = run_kernel(job, program, answers, q->count * sizeof *answers, problem);
@@ -180,15 +181,15 @@ static kn_status compile_and_run(const kn_job *job, const inquiry *q, cl_long *a
     return status;
 }
 
-static kn_status inquire(const kn_job *job, kn_arena *scratch, bool skip_pointers,
-                         kn_problem *problem)
+static kn_status run_probe(const kn_job *job, kn_arena *scratch, bool skip_pointers,
+                           kn_problem *problem)
 {
     kn_build *build = job->build;
-    inquiry q = {build, {.arena = scratch}, .skip_pointers = skip_pointers};
+    probe q = {build, {.arena = scratch}, .skip_pointers = skip_pointers};
     visit_questions(&q);
     if (!q.count) return KN_OK;
     cl_long *answers = kn_arena_take(scratch, q.count, sizeof *answers);
-    if (scratch->failed) return kn_blame_memory(problem);
+    if (scratch->failed) return kn_set_out_of_memory(problem);
 
     /* Functions' bodies are not in the key, so most edits need no second build. */
     kn_hash key = kn_hash_string(kn_cache_key(job->kn, job->options), q.kernel.bytes);
@@ -203,7 +204,8 @@ static kn_status inquire(const kn_job *job, kn_arena *scratch, bool skip_pointer
     } else {
         /* A pointer to a struct that is never defined has nothing to measure. */
         const kn_status status = compile_and_run(job, &q, answers, problem);
-        if (status == KN_ERROR_BUILD && !skip_pointers) return inquire(job, scratch, true, problem);
+        if (status == KN_ERROR_BUILD && !skip_pointers)
+            return run_probe(job, scratch, true, problem);
         KN_TRY(status);
         kn_cache_put(job->kn, key, answers, q.count * sizeof *answers);
     }
@@ -219,11 +221,11 @@ kn_status kn_probe(const kn_job *job, kn_problem *problem)
     build->live_branches = kn_arena_take(&build->arena, branches, sizeof *build->live_branches);
     find_constants(build);
     kn_find_definitions(&build->source, &build->outline, NULL);
-    if (build->arena.failed) return kn_blame_memory(problem);
+    if (build->arena.failed) return kn_set_out_of_memory(problem);
     for (size_t i = 0; i < branches; i++) build->live_branches[i] = true; /* unless asked about */
 
     kn_arena scratch = {.heap = job->build->arena.heap};
-    const kn_status status = inquire(job, &scratch, false, problem);
+    const kn_status status = run_probe(job, &scratch, false, problem);
     kn_arena_free(&scratch);
     if (status == KN_OK && has_conditional_kernel(build))
         kn_find_definitions(&build->source, &build->outline, build->live_branches);

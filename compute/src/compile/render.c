@@ -26,8 +26,8 @@ const char *kn_render(const kn_build *build, kn_arena *arena, bool mark_branches
     const char *done = build->source.text.bytes;
     size_t branch = mark_branches ? 0 : outline->branch_starts.count, tunable = 0;
 
-    for (size_t i = 1; i < outline->pieces.count; i++) {
-        const kn_token token = outline->pieces.items[i].token;
+    for (size_t i = 1; i < outline->lexemes.count; i++) {
+        const kn_token token = outline->lexemes.items[i].token;
         for (; branch < outline->branch_starts.count &&
                outline->branch_starts.items[branch] <= token.text;
              branch++) {

@@ -14,7 +14,7 @@ static kn_status write_arg_text(cl_kernel kernel, cl_uint index, cl_kernel_arg_i
     size_t size = 0;
     KN_TRY(KN_CL(problem, clGetKernelArgInfo, kernel, index, what, 0, NULL, &size));
     char *text = kn_arena_take(bytes->arena, size + 1, 1);
-    if (!text) return kn_blame_memory(problem);
+    if (!text) return kn_set_out_of_memory(problem);
     KN_TRY(KN_CL(problem, clGetKernelArgInfo, kernel, index, what, size, text, NULL));
     kn_text_add(bytes, text, strlen(text) + 1);
     return KN_OK;
@@ -64,7 +64,7 @@ kn_status kn_write_signatures(const kn_job *job, cl_program program, kn_text *by
     if (!count) return KN_OK;
     KN_TRY(KN_CL(problem, clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size));
     char *name = kn_arena_take(bytes->arena, size + 1, 1);
-    if (!name) return kn_blame_memory(problem);
+    if (!name) return kn_set_out_of_memory(problem);
     KN_TRY(KN_CL(problem, clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES, size, name, NULL));
 
     for (size_t i = 0; i < count; i++) {

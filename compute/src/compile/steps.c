@@ -7,10 +7,10 @@ static kn_status run_steps(const kn_job *job, kn_problem *problem)
     kn_build *build = job->build;
     KN_TRY(kn_expand(&job->kn->desc, job->recipe, job->repeats, &build->source, problem));
     kn_make_outline(&build->source, &build->outline);
-    if (build->arena.failed) return kn_blame_memory(problem);
+    if (build->arena.failed) return kn_set_out_of_memory(problem);
 
     /* With comments blanked, the compiler would not see that this one swallowed the rest. */
-    const kn_token last = build->outline.pieces.items[build->outline.pieces.count - 2].token;
+    const kn_token last = build->outline.lexemes.items[build->outline.lexemes.count - 2].token;
     if (last.kind == KN_TOKEN_COMMENT && !last.text[last.size])
         return kn_refuse_build(build, KN_ERROR_BUILD, kn_place_of(&build->source, last.text),
                                "this comment is never closed");

@@ -120,11 +120,11 @@ kn_status kn_store_tuning(const kn_context *kn, const kn_recipe *recipe, const k
                        setting->name, setting->value, setting->condition);
     }
     const char *path = tuning_path(kn, recipe, &arena);
-    kn_status status = arena.failed ? kn_blame_memory(problem) : KN_OK;
+    kn_status status = arena.failed ? kn_set_out_of_memory(problem) : KN_OK;
     if (status == KN_OK && path &&
         !(kn_folder_create(kn->desc.cache_dir) && kn_file_replace(path, text.bytes, text.size)))
-        status = kn_blame(problem, KN_ERROR_FILE, "cannot keep the winners in %s: %s", path,
-                          strerror(errno));
+        status = kn_set_problem(problem, KN_ERROR_FILE, "cannot keep the winners in %s: %s", path,
+                                strerror(errno));
     kn_arena_free(&arena);
     return status;
 }

@@ -13,7 +13,7 @@ typedef struct kn_watch {
     kn_tuning tuning;
     uint64_t requests, served; /* of kn_file_changed */
     bool abandoned, building;
-    bool starved; /* of memory, so that a build left nothing to report with */
+    bool out_of_memory; /* so that a build left nothing to report with */
     kn_build *ready;
 
     /* The build thread's own, once the watch has started. */
@@ -38,7 +38,7 @@ kn_edit kn_find_edit(const kn_context *kn, kn_watch *watch, bool told, kn_arena 
 /* For the context's thread. */
 kn_status kn_start_watch(kn_context *kn, kn_watch *watch, kn_problem *problem);
 void kn_abandon_watch(kn_context *kn, kn_watch *watch); /* one that has started */
-kn_status kn_request_look(kn_context *kn, kn_watch *watch, kn_problem *problem);
+kn_status kn_request_poll(kn_context *kn, kn_watch *watch, kn_problem *problem);
 kn_build *kn_take_ready(kn_context *kn, kn_watch *watch);
 bool kn_is_building(kn_context *kn, const kn_watch *watch);
 void kn_set_tuning(kn_context *kn, kn_watch *watch, const kn_tuning *tuning);

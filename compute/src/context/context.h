@@ -25,7 +25,7 @@ struct kn_context {
     /* Never NULL: kn_create allocates them with the context. */
     struct kn_sharing *sharing;
     struct kn_frame *frame;
-    struct kn_stopwatch *stopwatch;
+    struct kn_timer *timer;
     struct kn_builder *builder;
 
     uint64_t serial;

@@ -11,8 +11,9 @@ bool kn_check_for_loss(kn_context *kn, kn_status failure)
     }
     char kernels[KN_MESSAGE_SIZE / 2];
     kn->list_recent_kernels(kn, kernels, sizeof kernels);
-    kn_blame(&kn->loss, KN_ERROR_DEVICE_LOST,
-             "the device was lost, most likely to a kernel that went out of bounds%s", kernels);
+    kn_set_problem(&kn->loss, KN_ERROR_DEVICE_LOST,
+                   "the device was lost, most likely to a kernel that went out of bounds%s",
+                   kernels);
     return true;
 }
 

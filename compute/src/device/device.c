@@ -4,25 +4,25 @@
 
 enum { MOST_PLATFORMS = 32, MOST_DEVICES = 64, NVIDIA_VENDOR_ID = 0x10de };
 
-typedef struct interview {
+typedef struct device_query {
     kn_arena *arena;
     cl_device_id id;
     cl_int error; /* the first; a question that the driver does not know is none */
-} interview;
+} device_query;
 
-static bool ask(interview *device, cl_device_info what, size_t capacity, void *answer, size_t *size)
+static bool ask(device_query *q, cl_device_info what, size_t capacity, void *answer, size_t *size)
 {
-    const cl_int error = clGetDeviceInfo(device->id, what, capacity, answer, size);
-    if (!device->error && error != CL_INVALID_VALUE) device->error = error;
+    const cl_int error = clGetDeviceInfo(q->id, what, capacity, answer, size);
+    if (!q->error && error != CL_INVALID_VALUE) q->error = error;
     return error == CL_SUCCESS;
 }
 
-static const char *device_text(interview *device, cl_device_info what)
+static const char *device_text(device_query *q, cl_device_info what)
 {
     size_t size = 0;
-    ask(device, what, 0, NULL, &size);
-    char *text = kn_arena_take(device->arena, size + 1, 1);
-    return text && ask(device, what, size, text, NULL) ? text : "";
+    ask(q, what, 0, NULL, &size);
+    char *text = kn_arena_take(q->arena, size + 1, 1);
+    return text && ask(q, what, size, text, NULL) ? text : "";
 }
 
 static const char *platform_text(kn_arena *arena, cl_platform_id id, cl_platform_info what)
@@ -34,14 +34,14 @@ static const char *platform_text(kn_arena *arena, cl_platform_id id, cl_platform
 }
 
 /* For facts of either width; 0 if the driver does not say. */
-static uint64_t device_number(interview *device, cl_device_info what)
+static uint64_t device_number(device_query *q, cl_device_info what)
 {
     union {
         uint32_t narrow;
         uint64_t wide;
     } value = {0};
     size_t size = 0;
-    if (!ask(device, what, sizeof value, &value, &size)) return 0;
+    if (!ask(q, what, sizeof value, &value, &size)) return 0;
     return size == sizeof value.narrow ? value.narrow : value.wide;
 }
 
@@ -55,7 +55,7 @@ bool kn_device_has(const kn_device *device, const char *extension)
 
 #define SET_TEXT(field, text) snprintf(field, sizeof(field), "%s", text)
 
-static void describe_images(interview *q, kn_device *device)
+static void describe_images(device_query *q, kn_device *device)
 {
     static const cl_device_info limits[][3] = {
         {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT},
@@ -70,7 +70,7 @@ static void describe_images(interview *q, kn_device *device)
                                                  : (size_t)device_number(q, limits[shape][axis]);
 }
 
-static void describe(interview *q, kn_device *device)
+static void describe(device_query *q, kn_device *device)
 {
     kn_arena *arena = q->arena;
     kn_device_info *info = &device->info;
@@ -133,7 +133,7 @@ kn_devices kn_find_devices(kn_arena *arena, kn_problem *skipped)
             if (!device) return devices;
             device->platform = platforms[p];
             device->id = ids[d];
-            interview q = {arena, ids[d], CL_SUCCESS};
+            device_query q = {arena, ids[d], CL_SUCCESS};
             describe(&q, device);
             if (kn_check_cl(skipped, q.error, "clGetDeviceInfo")) devices.count--;
         }

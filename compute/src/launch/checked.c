@@ -36,10 +36,10 @@ static kn_status check_guard(kn_context *kn, const shadow *s, kn_problem *proble
     const size_t element = KN_MAX(s->parameter->size, 1);
     for (size_t i = 0; i < s->guard_size; i++)
         if (guard[i] != GUARD_BYTE)
-            return kn_blame(problem, KN_ERROR_VALIDATION,
-                            "it wrote past the end of %s, through '%s': element %zu of %zu",
-                            s->object->title, s->parameter->name, (s->object->size + i) / element,
-                            s->object->size / element);
+            return kn_set_problem(problem, KN_ERROR_VALIDATION,
+                                  "it wrote past the end of %s, through '%s': element %zu of %zu",
+                                  s->object->title, s->parameter->name,
+                                  (s->object->size + i) / element, s->object->size / element);
     return KN_OK;
 }
 
@@ -55,12 +55,13 @@ static kn_status find_new_nan(const shadow *s, kn_type type, const char *before,
                 continue;
             const size_t index = at / stride, width = object->extent[0];
             if (object->is_image)
-                return kn_blame(problem, KN_ERROR_VALIDATION,
-                                "it wrote a NaN to %s, through '%s': pixel %zu, %zu", object->title,
-                                s->parameter->name, index % width, index / width);
-            return kn_blame(problem, KN_ERROR_VALIDATION,
-                            "it wrote a NaN to %s, through '%s': element %zu", object->title,
-                            s->parameter->name, index);
+                return kn_set_problem(problem, KN_ERROR_VALIDATION,
+                                      "it wrote a NaN to %s, through '%s': pixel %zu, %zu",
+                                      object->title, s->parameter->name, index % width,
+                                      index / width);
+            return kn_set_problem(problem, KN_ERROR_VALIDATION,
+                                  "it wrote a NaN to %s, through '%s': element %zu", object->title,
+                                  s->parameter->name, index);
         }
     }
     return KN_OK;
@@ -72,7 +73,7 @@ static kn_status check_numbers(kn_context *kn, const shadow *s, kn_problem *prob
     if (type.scalar < KN_HALF) return KN_OK;
     const size_t size = s->object->size;
     char *before = kn_heap_zeroed(&kn->heap, 2, size);
-    if (!before) return kn_blame_memory(problem);
+    if (!before) return kn_set_out_of_memory(problem);
     kn_status status = kn_read_mem(kn, s->object, s->real, before, problem);
     if (status == KN_OK) status = kn_read_mem(kn, s->object, s->copy, before + size, problem);
     if (status == KN_OK) status = find_new_nan(s, type, before, before + size, problem);
@@ -104,7 +105,7 @@ kn_status kn_enqueue_checked(kn_context *kn, const kn_launch_command *launch, kn
     const kn_entry *entry = launch->entry;
     if (!kn_volume(launch->shape.size)) return KN_OK;
     shadow *shadows = kn_arena_take(&kn->frame->arena, entry->parameter_count, sizeof *shadows);
-    if (!shadows) return kn_blame_memory(problem);
+    if (!shadows) return kn_set_out_of_memory(problem);
     size_t count = 0;
     for (size_t i = 0; i < entry->parameter_count; i++) {
         kn_object *object = launch->arguments[i].object;

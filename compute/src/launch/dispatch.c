@@ -11,8 +11,8 @@ static kn_status read_shape(const kn_launch *given, size_t size, kn_launch *shap
     kn_copy_struct(shape, sizeof *shape, given, size);
     if (shape->ticket) *shape->ticket = (kn_ticket){0};
     if (shape->dimensions > 3)
-        return kn_blame(problem, KN_ERROR_USAGE, "a launch has 1 to 3 dimensions, not %u",
-                        shape->dimensions);
+        return kn_set_problem(problem, KN_ERROR_USAGE, "a launch has 1 to 3 dimensions, not %u",
+                              shape->dimensions);
     if (!shape->dimensions) shape->dimensions = shape->size[2] ? 3 : shape->size[1] ? 2 : 1;
     const bool has_group = shape->group[0] || shape->group[1] || shape->group[2];
     size_t volume = 1;
@@ -23,7 +23,8 @@ static kn_status read_shape(const kn_launch *given, size_t size, kn_launch *shap
         }
         if (has_group && !shape->group[axis]) shape->group[axis] = 1;
         if (shape->size[axis] > MOST_WORK_ITEMS / volume || shape->offset[axis] > MOST_WORK_ITEMS)
-            return kn_blame(problem, KN_ERROR_RANGE, "the launch's size or offset is too large");
+            return kn_set_problem(problem, KN_ERROR_RANGE,
+                                  "the launch's size or offset is too large");
         volume *= KN_MAX(shape->size[axis], 1);
     }
     return KN_OK;
@@ -38,15 +39,15 @@ static kn_status capture(kn_context *kn, const kn_kernel_object *kernel,
         KN_TRY(kn_fit(kn, parameter, &assignment->value, argument, &room, problem));
         if (!argument->bytes) return KN_OK;
         argument->bytes = kn_arena_copy(&kn->frame->arena, argument->bytes, argument->size);
-        return argument->bytes ? KN_OK : kn_blame_memory(problem);
+        return argument->bytes ? KN_OK : kn_set_out_of_memory(problem);
     }
     if (parameter->param) {
         *argument = (kn_argument){.bytes = &parameter->param->value, .size = parameter->size};
         return KN_OK;
     }
     char type[KN_MESSAGE_SIZE / 4];
-    return kn_blame(problem, KN_ERROR_UNSET, "argument '%s' (%s) has not been set", parameter->name,
-                    kn_declaration(parameter, type, sizeof type));
+    return kn_set_problem(problem, KN_ERROR_UNSET, "argument '%s' (%s) has not been set",
+                          parameter->name, kn_declaration(parameter, type, sizeof type));
 }
 
 /* NVIDIA's get_global_id wraps at 32 bits, though it returns 64. */
@@ -54,7 +55,7 @@ static kn_status check_reach(const kn_context *kn, const kn_launch *shape, kn_pr
 {
     for (size_t axis = 0; kn->device.is_nvidia && axis < 3; axis++)
         if (shape->offset[axis] + shape->size[axis] > INT32_MAX)
-            return kn_blame(
+            return kn_set_problem(
                 problem, KN_ERROR_RANGE,
                 "this driver numbers fewer than 2^31 work items in one dimension; use two");
     return KN_OK;
@@ -66,7 +67,7 @@ static kn_status prepare(kn_context *kn, kn_launch_command *launch, kn_problem *
     KN_TRY(check_reach(kn, &launch->shape, problem));
     launch->arguments =
         kn_arena_take(&kn->frame->arena, entry->parameter_count, sizeof(kn_argument));
-    if (!launch->arguments) return kn_blame_memory(problem);
+    if (!launch->arguments) return kn_set_out_of_memory(problem);
     for (size_t i = 0; i < entry->parameter_count; i++)
         KN_TRY(capture(kn, launch->kernel, &entry->parameters[i], &launch->arguments[i], problem));
     return kn_plan(&kn->device, launch, NULL, problem);
@@ -124,11 +125,12 @@ static kn_status count_elements(kn_context *kn, kn_launch_command *launch,
 {
     const kn_entry *entry = launch->entry;
     if (parameter->kind != KN_ARG_BUFFER && parameter->kind != KN_ARG_LOCAL)
-        return kn_blame(problem, KN_ERROR_TYPE, "argument '%s' is no pointer", parameter->name);
+        return kn_set_problem(problem, KN_ERROR_TYPE, "argument '%s' is no pointer",
+                              parameter->name);
     if (!kn->frame->first) kn_arena_reset(&kn->frame->arena);
     launch->arguments =
         kn_arena_take(&kn->frame->arena, entry->parameter_count, sizeof(kn_argument));
-    if (!launch->arguments) return kn_blame_memory(problem);
+    if (!launch->arguments) return kn_set_out_of_memory(problem);
     /* Local memory can shrink the group. What is not set yet counts as automatic. */
     for (size_t i = 0; i < entry->parameter_count; i++) {
         const kn_assignment *set = kn_find_assignment(launch->kernel, entry->parameters[i].name);

@@ -29,7 +29,7 @@ static kn_status lasting_data(kn_context *kn, const kn_transfer_command *transfe
     if (!frame->staging)
         frame->staging =
             kn_heap_resize(&kn->heap, NULL, (size_t)KN_STAGING_PARTS * KN_LARGEST_STAGED_WRITE);
-    if (!frame->staging) return kn_blame_memory(problem);
+    if (!frame->staging) return kn_set_out_of_memory(problem);
     if (transfer->data_size > KN_LARGEST_STAGED_WRITE - frame->staging_used)
         KN_TRY(next_staging_part(kn, problem));
     *data = frame->staging + frame->staging_part * KN_LARGEST_STAGED_WRITE + frame->staging_used;

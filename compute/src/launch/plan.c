@@ -22,10 +22,11 @@ kn_status kn_elements_wanted(const kn_launch_command *launch, const kn_parameter
     int64_t value;
     const kn_names names = {.lookup = look_up, .data = (void *)launch};
     if (kn_evaluate(parameter->size_expression, &names, &value, &cause) != KN_OK)
-        return kn_blame(problem, KN_ERROR_RANGE, "@size of '%s': %s", parameter->name, cause.text);
+        return kn_set_problem(problem, KN_ERROR_RANGE, "@size of '%s': %s", parameter->name,
+                              cause.text);
     if (value < 0)
-        return kn_blame(problem, KN_ERROR_RANGE, "@size of '%s' is negative: %lld", parameter->name,
-                        (long long)value);
+        return kn_set_problem(problem, KN_ERROR_RANGE, "@size of '%s' is negative: %lld",
+                              parameter->name, (long long)value);
     *elements = (size_t)value;
     return KN_OK;
 }
@@ -50,9 +51,9 @@ static kn_status size_local_memory(const kn_device *device, kn_launch_command *l
         total += (double)elements * (double)element_size;
     }
     if (total <= (double)limit) return KN_OK;
-    return kn_blame(problem, KN_ERROR_RANGE,
-                    "a group needs %.0f bytes of local memory, but the device has %llu", total,
-                    (unsigned long long)limit);
+    return kn_set_problem(problem, KN_ERROR_RANGE,
+                          "a group needs %.0f bytes of local memory, but the device has %llu",
+                          total, (unsigned long long)limit);
 }
 
 static kn_status take_fixed_group(const kn_device *device, kn_launch_command *launch,
@@ -62,24 +63,26 @@ static kn_status take_fixed_group(const kn_device *device, kn_launch_command *la
     const size_t *given = launch->shape.group, *required = entry->required_group;
     const size_t *group = memcpy(launch->group, given[0] ? given : required, sizeof launch->group);
     if (required[0] && memcmp(group, required, sizeof launch->group) != 0)
-        return kn_blame(problem, KN_ERROR_RANGE, "it requires groups of %zux%zux%zu", required[0],
-                        required[1], required[2]);
+        return kn_set_problem(problem, KN_ERROR_RANGE, "it requires groups of %zux%zux%zu",
+                              required[0], required[1], required[2]);
     for (size_t axis = 0; axis < 3; axis++) {
         if (group[axis] > device->max_group[axis])
-            return kn_blame(problem, KN_ERROR_RANGE,
-                            "a group of %zu in dimension %zu is more than the device's %zu",
-                            group[axis], axis, device->max_group[axis]);
+            return kn_set_problem(problem, KN_ERROR_RANGE,
+                                  "a group of %zu in dimension %zu is more than the device's %zu",
+                                  group[axis], axis, device->max_group[axis]);
         if (!required[0] && launch->shape.size[axis] % group[axis])
-            return kn_blame(problem, KN_ERROR_RANGE,
-                            "a group of %zu does not divide the size %zu; leave the group to Knead",
-                            group[axis], launch->shape.size[axis]);
+            return kn_set_problem(
+                problem, KN_ERROR_RANGE,
+                "a group of %zu does not divide the size %zu; leave the group to Knead",
+                group[axis], launch->shape.size[axis]);
     }
     /* NVIDIA reports 256 for every kernel, even one that was compiled for more. */
     if (!required[0] && kn_volume(group) > entry->max_group)
-        return kn_blame(problem, KN_ERROR_RANGE,
-                        "a group of %zu work items is more than the %zu that the device allows it; "
-                        "reqd_work_group_size may raise that",
-                        kn_volume(group), entry->max_group);
+        return kn_set_problem(
+            problem, KN_ERROR_RANGE,
+            "a group of %zu work items is more than the %zu that the device allows it; "
+            "reqd_work_group_size may raise that",
+            kn_volume(group), entry->max_group);
     return size_local_memory(device, launch, problem);
 }
 

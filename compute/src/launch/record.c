@@ -43,7 +43,7 @@ kn_status kn_use_object(kn_context *kn, kn_object *object, bool writes)
 kn_status kn_record(kn_context *kn, kn_command *command, kn_ticket *ticket)
 {
     kn_frame *frame = kn->frame;
-    if (ticket) ticket->id = command->ticket = kn->stopwatch->next_ticket++;
+    if (ticket) ticket->id = command->ticket = kn->timer->next_ticket++;
     *(frame->first ? &frame->last->next : &frame->first) = command;
     frame->last = command;
     frame->launch_count += command->kind == KN_COMMAND_LAUNCH;

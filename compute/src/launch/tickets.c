@@ -4,7 +4,7 @@
 
 static bool is_issued(const kn_context *kn, kn_ticket ticket)
 {
-    return ticket.id >= kn->stopwatch->first_ticket && ticket.id < kn->stopwatch->next_ticket;
+    return ticket.id >= kn->timer->first_ticket && ticket.id < kn->timer->next_ticket;
 }
 
 static kn_status refuse_ticket(kn_context *kn)
@@ -19,19 +19,19 @@ bool kn_done(kn_context *kn, kn_ticket ticket)
         return true;
     }
     kn_gather_timings(kn);
-    return ticket.id < kn->stopwatch->next_unfinished_ticket;
+    return ticket.id < kn->timer->next_unfinished_ticket;
 }
 
-static void wait_until_landed(kn_context *kn, uint64_t ticket)
+static void wait_until_collected(kn_context *kn, uint64_t ticket)
 {
-    kn_stopwatch *stopwatch = kn->stopwatch;
+    kn_timer *timer = kn->timer;
     for (const kn_command *command = kn->frame->first; command; command = command->next) {
         if (command->ticket != ticket) continue;
         kn_submit(kn);
         break;
     }
-    while (stopwatch->next_unfinished_ticket <= ticket && stopwatch->flights.count) {
-        cl_event oldest = kn_last_event(&stopwatch->flights.items[0].events);
+    while (timer->next_unfinished_ticket <= ticket && timer->pending.count) {
+        cl_event oldest = kn_last_event(&timer->pending.items[0].events);
         if (oldest && clWaitForEvents(1, &oldest) != CL_SUCCESS)
             kn_check_for_loss(kn, KN_ERROR_DRIVER);
         kn_gather_timings(kn);
@@ -42,16 +42,16 @@ kn_status kn_wait(kn_context *kn, kn_ticket ticket, double *ms)
 {
     if (ms) *ms = 0;
     if (!kn || !is_issued(kn, ticket)) return refuse_ticket(kn);
-    wait_until_landed(kn, ticket.id);
+    wait_until_collected(kn, ticket.id);
 
-    const kn_stopwatch *stopwatch = kn->stopwatch;
-    if (stopwatch->next_ticket - ticket.id > KN_KEPT_TICKETS)
+    const kn_timer *timer = kn->timer;
+    if (timer->next_ticket - ticket.id > KN_KEPT_TICKETS)
         return !ms ? KN_OK
                    : kn_fail(kn, KN_ERROR_RANGE, "only the latest %d tickets keep their times",
                              KN_KEPT_TICKETS);
-    const kn_status status = stopwatch->results[ticket.id % KN_KEPT_TICKETS].status;
+    const kn_status status = timer->results[ticket.id % KN_KEPT_TICKETS].status;
     if (status == KN_ERROR_DEVICE_LOST) return kn_report_loss(kn);
     if (status != KN_OK) return kn_fail(kn, status, "the ticket's work failed");
-    if (ms) *ms = stopwatch->results[ticket.id % KN_KEPT_TICKETS].ms;
+    if (ms) *ms = timer->results[ticket.id % KN_KEPT_TICKETS].ms;
     return KN_OK;
 }

@@ -7,7 +7,7 @@
 
 enum { KN_KEPT_TICKETS = 256 };
 
-typedef struct kn_flight {
+typedef struct kn_tracked_command {
     kn_events events;
     kn_status status;
     uint64_t ticket;
@@ -15,18 +15,18 @@ typedef struct kn_flight {
     uint64_t code;   /* which of that kernel's versions ran */
     uint64_t queued; /* on kn_now's clock */
     char name[64];
-} kn_flight;
+} kn_tracked_command;
 
-typedef struct kn_stopwatch {
-    KN_ARRAY(kn_flight) flights;      /* oldest first */
-    size_t turn;                      /* picks the launch of the next batch to time */
-    uint64_t last_turn, traced_until; /* on kn_now's clock */
+typedef struct kn_timer {
+    KN_ARRAY(kn_tracked_command) pending; /* oldest first */
+    size_t turn;                          /* picks the launch of the next batch to time */
+    uint64_t last_turn, traced_until;     /* on kn_now's clock */
     uint64_t first_ticket, next_ticket, next_unfinished_ticket;
     struct {
         kn_status status;
         double ms;
     } results[KN_KEPT_TICKETS];
-} kn_stopwatch;
+} kn_timer;
 
 /* Whether to time the batch's launch with this index; then kn_advance_timing once a batch. */
 bool kn_should_time(kn_context *kn, const kn_launch_command *launch, size_t index);
@@ -38,7 +38,7 @@ void kn_track_command(kn_context *kn, const kn_command *command, kn_events event
 
 /* Collects what has finished, without waiting. */
 void kn_gather_timings(kn_context *kn);
-void kn_close_stopwatch(kn_context *kn);
+void kn_close_timer(kn_context *kn);
 
 double kn_elapsed_ms(const kn_context *kn, const kn_events *events);
 

@@ -83,18 +83,21 @@ static kn_status explain_no_choice(kn_context *kn, const kn_devices *devices, kn
     for (size_t i = 0; i < devices->count; i++) {
         const kn_device *device = &devices->items[i];
         if (matches(device, kn->desc.device))
-            return kn_blame(problem, KN_ERROR_NO_DEVICE,
-                            "the OpenCL device '%s' has another byte order than this machine, so "
-                            "they cannot share data; choose another device",
-                            device->info.name);
+            return kn_set_problem(
+                problem, KN_ERROR_NO_DEVICE,
+                "the OpenCL device '%s' has another byte order than this machine, so "
+                "they cannot share data; choose another device",
+                device->info.name);
         kn_text_format(&names, "%s'%s'", i ? ", " : "", device->info.name);
     }
     if (!devices->count)
-        return kn_blame(problem, KN_ERROR_NO_DEVICE,
-                        "no OpenCL driver has a device; install your GPU's OpenCL driver, or PoCL "
-                        "(pocl-opencl-icd) to run on the CPU");
-    return kn_blame(problem, KN_ERROR_NO_DEVICE, "no OpenCL device matches '%s' (there are: %s)",
-                    kn->desc.device, kn_text_string(&names));
+        return kn_set_problem(
+            problem, KN_ERROR_NO_DEVICE,
+            "no OpenCL driver has a device; install your GPU's OpenCL driver, or PoCL "
+            "(pocl-opencl-icd) to run on the CPU");
+    return kn_set_problem(problem, KN_ERROR_NO_DEVICE,
+                          "no OpenCL device matches '%s' (there are: %s)", kn->desc.device,
+                          kn_text_string(&names));
 }
 
 kn_status kn_choose_device(kn_context *kn, kn_problem *problem)
@@ -102,15 +105,15 @@ kn_status kn_choose_device(kn_context *kn, kn_problem *problem)
     kn_problem skipped = {0};
     const kn_devices devices = kn_find_devices(&kn->arena, &skipped);
     kn_devices allowed = {.items = kn_arena_take(&kn->arena, devices.count, sizeof(kn_device))};
-    if (kn->arena.failed) return kn_blame_memory(problem);
+    if (kn->arena.failed) return kn_set_out_of_memory(problem);
     for (size_t i = 0; i < devices.count; i++)
         if (matches(&devices.items[i], kn->desc.device) && has_host_byte_order(&devices.items[i]))
             allowed.items[allowed.count++] = devices.items[i];
 
     const kn_device *best = choose_among(kn, &allowed);
     if (!best && skipped.status != KN_OK)
-        return kn_blame(problem, KN_ERROR_NO_DEVICE, "an OpenCL driver cannot list its devices: %s",
-                        skipped.text);
+        return kn_set_problem(problem, KN_ERROR_NO_DEVICE,
+                              "an OpenCL driver cannot list its devices: %s", skipped.text);
     if (skipped.status != KN_OK)
         kn_log(kn, KN_LOG_INFO, "an OpenCL driver was passed over: %s", skipped.text);
     if (!best) return explain_no_choice(kn, &devices, problem);

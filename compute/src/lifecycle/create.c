@@ -14,7 +14,7 @@ typedef struct context_block {
     kn_context context;
     kn_sharing sharing;
     kn_frame frame;
-    kn_stopwatch stopwatch;
+    kn_timer timer;
     kn_builder builder;
 } context_block;
 
@@ -28,24 +28,25 @@ static const char *given_or_environment(kn_context *kn, const char *given, const
 static kn_status choose_share(kn_desc *desc, const char *name, kn_problem *problem)
 {
     if ((uint32_t)desc->share >= KN_SHARE_NONE)
-        return kn_blame(problem, KN_ERROR_USAGE, "kn_desc.share (%d) is no way to share",
-                        (int)desc->share);
+        return kn_set_problem(problem, KN_ERROR_USAGE, "kn_desc.share (%d) is no way to share",
+                              (int)desc->share);
     if (desc->share != KN_SHARE_AUTO && !desc->gl_loader)
-        return kn_blame(problem, KN_ERROR_USAGE, "sharing by '%s' needs kn_desc.gl_loader",
-                        kn_share_name(desc->share));
+        return kn_set_problem(problem, KN_ERROR_USAGE, "sharing by '%s' needs kn_desc.gl_loader",
+                              kn_share_name(desc->share));
     if (!name || desc->share != KN_SHARE_AUTO || !desc->gl_loader) return KN_OK;
     for (; desc->share < KN_SHARE_NONE; desc->share++)
         if (strcmp(name, kn_share_name(desc->share)) == 0) return KN_OK;
-    return kn_blame(problem, KN_ERROR_USAGE,
-                    "KNEAD_SHARE is '%s'; it must be auto, gl, external, mapped or copy", name);
+    return kn_set_problem(problem, KN_ERROR_USAGE,
+                          "KNEAD_SHARE is '%s'; it must be auto, gl, external, mapped or copy",
+                          name);
 }
 
 static kn_status fill_defaults(kn_context *kn, kn_problem *problem)
 {
     kn_desc *desc = &kn->desc;
     if ((uint32_t)desc->fetch > KN_WHEN_TOLD)
-        return kn_blame(problem, KN_ERROR_USAGE, "kn_desc.fetch (%d) is no kn_fetch",
-                        (int)desc->fetch);
+        return kn_set_problem(problem, KN_ERROR_USAGE, "kn_desc.fetch (%d) is no kn_fetch",
+                              (int)desc->fetch);
     desc->device = given_or_environment(kn, desc->device, "KNEAD_DEVICE");
     desc->include_dirs = kn_arena_strings(&kn->arena, desc->include_dirs, NULL);
     if (!desc->cache_limit) desc->cache_limit = DEFAULT_CACHE_LIMIT;
@@ -53,7 +54,7 @@ static kn_status fill_defaults(kn_context *kn, kn_problem *problem)
     const char *cache = given_or_environment(kn, desc->cache_dir, "KNEAD_CACHE_DIR");
     desc->cache_dir = desc->no_cache ? NULL : cache ? cache : kn_user_cache_folder(&kn->arena);
     const char *share = kn_environment(&kn->arena, "KNEAD_SHARE");
-    return kn->arena.failed ? kn_blame_memory(problem) : choose_share(desc, share, problem);
+    return kn->arena.failed ? kn_set_out_of_memory(problem) : choose_share(desc, share, problem);
 }
 
 static kn_status open_context(kn_context *kn, kn_problem *problem)
@@ -61,9 +62,8 @@ static kn_status open_context(kn_context *kn, kn_problem *problem)
     const uint64_t entropy[] = {(uintptr_t)kn, kn_now()};
     const kn_hash seed = kn_hash_bytes(entropy, sizeof entropy);
     kn->serial = seed.low;
-    kn->stopwatch->first_ticket = seed.high / 2 + 1;
-    kn->stopwatch->next_ticket = kn->stopwatch->next_unfinished_ticket =
-        kn->stopwatch->first_ticket;
+    kn->timer->first_ticket = seed.high / 2 + 1;
+    kn->timer->next_ticket = kn->timer->next_unfinished_ticket = kn->timer->first_ticket;
     kn->frame->batch = 1;
 
     KN_TRY(fill_defaults(kn, problem));
@@ -88,7 +88,7 @@ kn_context *kn_create_sized(const kn_desc *desc, size_t desc_size)
     kn->heap = heap;
     kn->sharing = &block->sharing;
     kn->frame = &block->frame;
-    kn->stopwatch = &block->stopwatch;
+    kn->timer = &block->timer;
     kn->builder = &block->builder;
     kn->list_recent_kernels = kn_list_recent_kernels;
     kn->arena.heap = kn->frame->arena.heap = &kn->heap;
@@ -114,7 +114,7 @@ void kn_destroy(kn_context *kn)
         kn_detach(kn, kn->attachments.items[kn->attachments.count - 1].key);
     if (kn->queue) clFinish(kn->queue);
 
-    kn_close_stopwatch(kn);
+    kn_close_timer(kn);
     kn_destroy_programs(kn);
     kn_close_builder(kn);
     destroy_objects(kn, &kn->buffers);

@@ -35,8 +35,9 @@ kn_status kn_create_mem(kn_context *kn, const kn_object *object, size_t slack, c
         *mem = clCreateImage(kn->cl, CL_MEM_READ_WRITE, &format->cl, &shape, NULL, &error);
         return kn_check_cl(problem, error, "clCreateImage");
     }
-    return kn_blame(problem, KN_ERROR_UNSUPPORTED, "the device has no %s images%s", format->name,
-                    count ? "; those with four channels work everywhere" : " or any other");
+    return kn_set_problem(problem, KN_ERROR_UNSUPPORTED, "the device has no %s images%s",
+                          format->name,
+                          count ? "; those with four channels work everywhere" : " or any other");
 }
 
 kn_status kn_read_mem(kn_context *kn, const kn_object *object, cl_mem mem, void *bytes,

@@ -26,9 +26,10 @@ static kn_status refuse_overlap(kn_context *kn, const kn_object *object, kn_prob
         if (object->is_image ? other->gl.target == side->target && other->gl.level == side->level
                              : other->gl.offset < side->offset + object->size &&
                                    side->offset < other->gl.offset + other->size)
-            return kn_blame(problem, KN_ERROR_USAGE,
-                            "it overlaps %s, which is wrapped already; use or destroy that handle",
-                            other->title);
+            return kn_set_problem(
+                problem, KN_ERROR_USAGE,
+                "it overlaps %s, which is wrapped already; use or destroy that handle",
+                other->title);
     }
     return KN_OK;
 }
@@ -37,14 +38,15 @@ static kn_status check_size(const kn_context *kn, const kn_object *object, kn_pr
 {
     const kn_device_info *device = &kn->device.info;
     if (object->size > device->max_buffer_size)
-        return kn_blame(problem, KN_ERROR_MEMORY,
-                        "%zu bytes are too large: the device (%s) takes at most %llu in one "
-                        "buffer; use fewer elements",
-                        object->size, device->name, (unsigned long long)device->max_buffer_size);
+        return kn_set_problem(problem, KN_ERROR_MEMORY,
+                              "%zu bytes are too large: the device (%s) takes at most %llu in one "
+                              "buffer; use fewer elements",
+                              object->size, device->name,
+                              (unsigned long long)device->max_buffer_size);
     if (object->element_size && object->size % object->element_size)
-        return kn_blame(problem, KN_ERROR_USAGE,
-                        "its %zu bytes are no whole number of %zu-byte elements", object->size,
-                        object->element_size);
+        return kn_set_problem(problem, KN_ERROR_USAGE,
+                              "its %zu bytes are no whole number of %zu-byte elements",
+                              object->size, object->element_size);
     return KN_OK;
 }
 

@@ -53,9 +53,9 @@ static kn_status mismatch(const kn_parameter *parameter, const kn_value *value, 
     if (parameter->kind == KN_ARG_VALUE &&
         (value->form == KN_FORM_BYTES || parameter->type.scalar == KN_STRUCT))
         snprintf(size, sizeof size, " (%zu bytes)", parameter->size);
-    return kn_blame(problem, KN_ERROR_TYPE, "argument '%s' is %s%s, not %s; %s", parameter->name,
-                    kn_declaration(parameter, wanted, sizeof wanted), size, given,
-                    setter_for(parameter));
+    return kn_set_problem(problem, KN_ERROR_TYPE, "argument '%s' is %s%s, not %s; %s",
+                          parameter->name, kn_declaration(parameter, wanted, sizeof wanted), size,
+                          given, setter_for(parameter));
 }
 
 static kn_status fit_object(kn_context *kn, const kn_parameter *parameter, const kn_value *value,
@@ -64,28 +64,30 @@ static kn_status fit_object(kn_context *kn, const kn_parameter *parameter, const
     const bool is_image = value->form == KN_FORM_IMAGE;
     kn_object *object = kn_pool_find(is_image ? &kn->images : &kn->buffers, value->number);
     if (!object)
-        return kn_blame(problem, KN_ERROR_HANDLE, "the %s set for argument '%s' was destroyed",
-                        is_image ? "image" : "buffer", parameter->name);
+        return kn_set_problem(problem, KN_ERROR_HANDLE,
+                              "the %s set for argument '%s' was destroyed",
+                              is_image ? "image" : "buffer", parameter->name);
     argument->object = object;
 
     const bool reads_only = parameter->access == KN_READ_ONLY;
     if (object->access == (reads_only ? KN_WRITE_ONLY : KN_READ_ONLY))
-        return kn_blame(problem, KN_ERROR_TYPE, "argument '%s' %s, but %s is %s", parameter->name,
-                        reads_only ? "is only read" : "may be written", object->title,
-                        reads_only ? "write-only"
-                        : is_image ? "read-only"
-                                   : "read-only; declare the pointer const");
+        return kn_set_problem(problem, KN_ERROR_TYPE, "argument '%s' %s, but %s is %s",
+                              parameter->name, reads_only ? "is only read" : "may be written",
+                              object->title,
+                              reads_only ? "write-only"
+                              : is_image ? "read-only"
+                                         : "read-only; declare the pointer const");
     if (is_image && parameter->has_shape && parameter->shape != object->shape) {
         static const char *const shapes[] = {"2D", "3D", "a 2D array"};
-        return kn_blame(problem, KN_ERROR_TYPE, "argument '%s' is %s, but %s is %s",
-                        parameter->name, parameter->type_name, object->title,
-                        shapes[object->shape]);
+        return kn_set_problem(problem, KN_ERROR_TYPE, "argument '%s' is %s, but %s is %s",
+                              parameter->name, parameter->type_name, object->title,
+                              shapes[object->shape]);
     }
     if (!is_image && parameter->size && object->element_size % parameter->size)
-        return kn_blame(problem, KN_ERROR_TYPE,
-                        "argument '%s' points to %s (%zu bytes), but %s has %zu-byte elements",
-                        parameter->name, parameter->type_name, parameter->size, object->title,
-                        object->element_size);
+        return kn_set_problem(
+            problem, KN_ERROR_TYPE,
+            "argument '%s' points to %s (%zu bytes), but %s has %zu-byte elements", parameter->name,
+            parameter->type_name, parameter->size, object->title, object->element_size);
     return KN_OK;
 }
 
@@ -108,10 +110,10 @@ static kn_status fit_text(const kn_parameter *parameter, const char *text, kn_ve
     kn_problem cause;
     if (kn_parse_vector(&rest, parameter->type, room, &cause) == KN_OK) {
         if (!*kn_skip_blanks(rest)) return KN_OK;
-        kn_blame(&cause, KN_ERROR_TYPE, "'%s' follows the value", kn_skip_blanks(rest));
+        kn_set_problem(&cause, KN_ERROR_TYPE, "'%s' follows the value", kn_skip_blanks(rest));
     }
-    return kn_blame(problem, KN_ERROR_TYPE, "argument '%s' is %s, and cannot be '%s': %s",
-                    parameter->name, parameter->type_name, text, cause.text);
+    return kn_set_problem(problem, KN_ERROR_TYPE, "argument '%s' is %s, and cannot be '%s': %s",
+                          parameter->name, parameter->type_name, text, cause.text);
 }
 
 static kn_status fit_bytes(const kn_parameter *parameter, const kn_value *value,

@@ -54,15 +54,15 @@ static bool build_first(kn_context *kn, kn_program_object *program)
         kn_fail_memory(kn);
         return false;
     }
-    const bool mendable = kn->desc.hot_reload && has_editable_file(build);
-    if (mendable) kn_refuse_empty(build);
+    const bool editable = kn->desc.hot_reload && has_editable_file(build);
+    if (editable) kn_refuse_empty(build);
     const bool built = build->status == KN_OK;
     *(built ? &program->running : &program->refused) = build;
     program->version = built;
     kn_account_build(kn, program, build);
     kn_announce_build(kn, build, !built);
 
-    if (!built && !(mendable && build->status == KN_ERROR_BUILD)) return false;
+    if (!built && !(editable && build->status == KN_ERROR_BUILD)) return false;
     if (kn_remember_files(watch, build)) return true;
     kn_fail_memory(kn);
     return false;

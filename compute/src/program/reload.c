@@ -141,7 +141,7 @@ kn_status kn_file_changed(kn_context *kn, const char *path)
         /* A build under way may include files that are not known here yet. */
         if (path && !uses_file(latest, path) && !kn_is_building(kn, program->watch)) continue;
         kn_problem problem;
-        if (kn_request_look(kn, program->watch, &problem) != KN_OK)
+        if (kn_request_poll(kn, program->watch, &problem) != KN_OK)
             return kn_report(kn, "kn_file_changed", &problem);
     }
     return KN_OK;

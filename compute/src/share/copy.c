@@ -35,7 +35,7 @@ static bool moves(const kn_object *object, bool to_gl)
 static kn_status open_copy(kn_context *kn, void **state, kn_problem *problem)
 {
     *state = kn_arena_take(&kn->arena, 1, sizeof(kn_staging));
-    return *state ? kn_open_queue(kn, NULL, problem) : kn_blame_memory(problem);
+    return *state ? kn_open_queue(kn, NULL, problem) : kn_set_out_of_memory(problem);
 }
 
 static void close_copy(kn_context *kn, void *state)

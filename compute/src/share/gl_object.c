@@ -67,9 +67,9 @@ static kn_status measure_buffer(const GladGLContext *gl, kn_object *object, kn_p
 {
     kn_gl_side *side = &object->gl;
     if (!gl->IsBuffer(side->name))
-        return kn_blame(problem, KN_ERROR_USAGE,
-                        "%u is no GL buffer; wrap one after glBufferData has given it storage",
-                        side->name);
+        return kn_set_problem(
+            problem, KN_ERROR_USAGE,
+            "%u is no GL buffer; wrap one after glBufferData has given it storage", side->name);
     const GLuint before = kn_gl_bind_buffer(gl, GL_COPY_WRITE_BUFFER, side->name);
     side->whole_size = buffer_fact(gl, GL_BUFFER_SIZE);
     side->refuses_sub_data = gl->BufferStorage && buffer_fact(gl, GL_BUFFER_IMMUTABLE_STORAGE) &&
@@ -80,14 +80,16 @@ static kn_status measure_buffer(const GladGLContext *gl, kn_object *object, kn_p
                         !(buffer_fact(gl, GL_BUFFER_ACCESS_FLAGS) & GL_MAP_PERSISTENT_BIT);
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, before);
 
-    if (locked) return kn_blame(problem, KN_ERROR_STATE, "it is mapped; call glUnmapBuffer first");
+    if (locked)
+        return kn_set_problem(problem, KN_ERROR_STATE, "it is mapped; call glUnmapBuffer first");
     if (!side->whole_size)
-        return kn_blame(problem, KN_ERROR_USAGE, "it has no storage; call glBufferData first");
+        return kn_set_problem(problem, KN_ERROR_USAGE,
+                              "it has no storage; call glBufferData first");
     if (side->offset >= side->whole_size ||
         (!side->to_end && !kn_range_fits(side->offset, object->size, side->whole_size)))
-        return kn_blame(problem, KN_ERROR_RANGE,
-                        "%zu bytes from offset %zu do not fit in the GL buffer's %zu", object->size,
-                        side->offset, side->whole_size);
+        return kn_set_problem(problem, KN_ERROR_RANGE,
+                              "%zu bytes from offset %zu do not fit in the GL buffer's %zu",
+                              object->size, side->offset, side->whole_size);
     if (side->to_end) object->size = side->whole_size - side->offset;
     return KN_OK;
 }
@@ -140,26 +142,30 @@ static kn_status check_image_name(const GladGLContext *gl, const kn_gl_side *sid
                                   kn_problem *problem)
 {
     if (side->target == GL_TEXTURE_2D_MULTISAMPLE)
-        return kn_blame(problem, KN_ERROR_UNSUPPORTED, "it is multisampled; resolve it first");
+        return kn_set_problem(problem, KN_ERROR_UNSUPPORTED,
+                              "it is multisampled; resolve it first");
     if (target_index(side->target) == KN_COUNT(image_targets) ||
         side->target == GL_TEXTURE_CUBE_MAP)
-        return kn_blame(problem, KN_ERROR_USAGE,
-                        "gl_target 0x%x is not a 2D, rectangle, 3D or array texture, one face of "
-                        "a cube, or a renderbuffer",
-                        side->target);
+        return kn_set_problem(
+            problem, KN_ERROR_USAGE,
+            "gl_target 0x%x is not a 2D, rectangle, 3D or array texture, one face of "
+            "a cube, or a renderbuffer",
+            side->target);
     if (side->target == GL_RENDERBUFFER)
         return gl->IsRenderbuffer(side->name)
                    ? KN_OK
-                   : kn_blame(problem, KN_ERROR_USAGE, "%u is no GL renderbuffer", side->name);
+                   : kn_set_problem(problem, KN_ERROR_USAGE, "%u is no GL renderbuffer",
+                                    side->name);
     if (!gl->IsTexture(side->name))
-        return kn_blame(problem, KN_ERROR_USAGE, "%u is no GL texture", side->name);
+        return kn_set_problem(problem, KN_ERROR_USAGE, "%u is no GL texture", side->name);
     GLint actual = (GLint)bind_target(side->target);
     /* Mesa answers this only in a core profile. */
     if (gl->VERSION_4_5 && kn_gl_number(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT)
         gl->GetTextureParameteriv(side->name, GL_TEXTURE_TARGET, &actual);
     if ((GLenum)actual != bind_target(side->target))
-        return kn_blame(problem, KN_ERROR_USAGE, "its target is 0x%x, but gl_target says 0x%x",
-                        (GLenum)actual, side->target);
+        return kn_set_problem(problem, KN_ERROR_USAGE,
+                              "its target is 0x%x, but gl_target says 0x%x", (GLenum)actual,
+                              side->target);
     return KN_OK;
 }
 
@@ -169,15 +175,17 @@ static kn_status measure_image(const GladGLContext *gl, kn_object *object, kn_pr
     KN_TRY(check_image_name(gl, side, problem));
     const level_facts facts = level_can_exist(gl, side) ? read_level(gl, side) : (level_facts){0};
     if (facts.width <= 0 || facts.height <= 0)
-        return kn_blame(problem, KN_ERROR_USAGE, "it has no storage at level %u of this target",
-                        side->level);
+        return kn_set_problem(problem, KN_ERROR_USAGE,
+                              "it has no storage at level %u of this target", side->level);
     if (facts.samples > 0)
-        return kn_blame(problem, KN_ERROR_UNSUPPORTED, "it is multisampled; resolve it first");
+        return kn_set_problem(problem, KN_ERROR_UNSUPPORTED,
+                              "it is multisampled; resolve it first");
     if (!kn_format_from_gl((GLenum)facts.internal_format, &object->format, &side->converted))
-        return kn_blame(problem, KN_ERROR_UNSUPPORTED,
-                        "kernels cannot use its format (0x%x); use one of kn_format's, such as "
-                        "GL_RGBA8 or GL_R32F",
-                        (GLenum)facts.internal_format);
+        return kn_set_problem(
+            problem, KN_ERROR_UNSUPPORTED,
+            "kernels cannot use its format (0x%x); use one of kn_format's, such as "
+            "GL_RGBA8 or GL_R32F",
+            (GLenum)facts.internal_format);
 
     side->resizable = side->target != GL_RENDERBUFFER && !facts.immutable;
     object->shape = image_targets[target_index(side->target)].shape;
@@ -237,7 +245,7 @@ kn_status kn_gl_create(const kn_sharing *sharing, kn_object *object, kn_problem 
     const GladGLContext *gl = &sharing->gl;
     if (object->is_image ? create_texture(gl, object) : create_buffer(gl, object)) return KN_OK;
     kn_gl_delete(sharing, object);
-    return kn_blame(problem, KN_ERROR_MEMORY, "GL cannot allocate %zu bytes", object->size);
+    return kn_set_problem(problem, KN_ERROR_MEMORY, "GL cannot allocate %zu bytes", object->size);
 }
 
 void *kn_gl_create_mapped(const GladGLContext *gl, size_t size, GLbitfield flags, GLuint *buffer)

@@ -6,7 +6,7 @@
  * otherwise overwrite one range with another's old view of it. */
 typedef struct gl_memory {
     cl_mem mem;
-    GLuint courier;  /* a buffer that is shared in a texture's place, or 0 */
+    GLuint proxy;    /* a buffer that is shared in a texture's place, or 0 */
     GLuint resident; /* the buffer that Knead made resident, or 0 */
     size_t users;
     uint64_t listed; /* the latest hand-over that named it */
@@ -27,11 +27,11 @@ static void context_properties(const kn_context *kn, const kn_device *device,
     properties[6] = 0;
 }
 
-static kn_status blame_other_device(const kn_context *kn, kn_problem *problem)
+static kn_status refuse_other_device(const kn_context *kn, kn_problem *problem)
 {
-    return kn_blame(problem, KN_ERROR_UNSUPPORTED,
-                    "the driver says that this device is not the one behind the %s context",
-                    kn->sharing->binding.name);
+    return kn_set_problem(problem, KN_ERROR_UNSUPPORTED,
+                          "the driver says that this device is not the one behind the %s context",
+                          kn->sharing->binding.name);
 }
 
 static kn_status check_behind_gl(const kn_context *kn, const kn_device *device, kn_problem *problem)
@@ -43,12 +43,12 @@ static kn_status check_behind_gl(const kn_context *kn, const kn_device *device, 
             ? clGetExtensionFunctionAddressForPlatform(device->platform, "clGetGLContextInfoKHR")
             : NULL;
     if (!address)
-        return kn_blame(problem, KN_ERROR_UNSUPPORTED,
-                        "the device does not list cl_khr_gl_sharing");
+        return kn_set_problem(problem, KN_ERROR_UNSUPPORTED,
+                              "the device does not list cl_khr_gl_sharing");
     const char *danger = binding->prepare_query
                              ? binding->prepare_query(binding, device, kn->sharing->gl_vendor)
                              : NULL;
-    if (danger) return kn_blame(problem, KN_ERROR_UNSUPPORTED, "%s", danger);
+    if (danger) return kn_set_problem(problem, KN_ERROR_UNSUPPORTED, "%s", danger);
     clGetGLContextInfoKHR_fn ask;
     memcpy(&ask, &address, sizeof ask);
 
@@ -59,7 +59,7 @@ static kn_status check_behind_gl(const kn_context *kn, const kn_device *device, 
     const cl_int error =
         ask(properties, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof id, &id, &size);
     if (kn_check_cl(problem, error, "clGetGLContextInfoKHR") != KN_OK) return problem->status;
-    return size == sizeof id && id == device->id ? KN_OK : blame_other_device(kn, problem);
+    return size == sizeof id && id == device->id ? KN_OK : refuse_other_device(kn, problem);
 }
 
 bool kn_drives_gl(const kn_context *kn, const kn_device *device)
@@ -77,17 +77,18 @@ static kn_status open_gl(kn_context *kn, void **state, kn_problem *problem)
         KN_TRY(check_behind_gl(kn, device, problem));
     else if (device->has_uuid && kn_gl_uuid(kn->sharing, uuid) &&
              memcmp(uuid, device->uuid, sizeof uuid) != 0)
-        return blame_other_device(kn, problem);
+        return refuse_other_device(kn, problem);
 
     cl_context_properties properties[7];
     context_properties(kn, device, properties);
     kn_problem refusal;
     if (kn_open_queue(kn, properties, &refusal) != KN_OK)
-        return kn_blame(problem, KN_ERROR_UNSUPPORTED, "the driver refuses this %s context: %s",
-                        kn->sharing->binding.name, refusal.text);
+        return kn_set_problem(problem, KN_ERROR_UNSUPPORTED,
+                              "the driver refuses this %s context: %s", kn->sharing->binding.name,
+                              refusal.text);
 
     gl_state *gl = *state = kn_arena_take(&kn->arena, 1, sizeof *gl);
-    if (!gl) return kn_blame_memory(problem);
+    if (!gl) return kn_set_out_of_memory(problem);
     gl->is_nvidia = both_nvidia;
     return KN_OK;
 }
@@ -166,7 +167,7 @@ static void restore_gl(const GladGLContext *gl, const gl_memory *memory)
     const GLuint resident = memory->resident;
     if (resident && gl->IsBuffer(resident) && gl->IsNamedBufferResidentNV(resident))
         gl->MakeNamedBufferNonResidentNV(resident);
-    if (memory->courier) gl->DeleteBuffers(1, &memory->courier);
+    if (memory->proxy) gl->DeleteBuffers(1, &memory->proxy);
 }
 
 static void forget(kn_context *kn, gl_memory *memory)
@@ -179,13 +180,13 @@ static void forget(kn_context *kn, gl_memory *memory)
 
 /* NVIDIA refuses glTexImage* on a texture that it shares, so the game could never resize it. Such
  * a texture's pixels go through a shared buffer instead, and stay on the device. */
-static kn_status attach_by_courier(kn_context *kn, kn_object *image, gl_memory *memory,
-                                   kn_problem *problem)
+static kn_status attach_by_proxy(kn_context *kn, kn_object *image, gl_memory *memory,
+                                 kn_problem *problem)
 {
-    kn_object courier = {.size = image->size};
-    KN_TRY(kn_gl_create(kn->sharing, &courier, problem));
-    memory->courier = courier.gl.name;
-    KN_TRY(import(kn, &courier, &memory->mem, problem));
+    kn_object proxy = {.size = image->size};
+    KN_TRY(kn_gl_create(kn->sharing, &proxy, problem));
+    memory->proxy = proxy.gl.name;
+    KN_TRY(import(kn, &proxy, &memory->mem, problem));
     return kn_create_mem(kn, image, 0, &image->mem, problem);
 }
 
@@ -198,21 +199,23 @@ static kn_status attach_directly(kn_context *kn, kn_object *object, gl_memory *m
 
 static kn_status attach_gl(kn_context *kn, void *state, kn_object *object, kn_problem *problem)
 {
-    const bool needs_courier = ((const gl_state *)state)->is_nvidia && object->gl.resizable;
-    if (object->gl.converted && !needs_courier)
-        return kn_blame(problem, KN_ERROR_UNSUPPORTED, "RGB and sRGB cannot be shared in place");
+    const bool needs_proxy = ((const gl_state *)state)->is_nvidia && object->gl.resizable;
+    if (object->gl.converted && !needs_proxy)
+        return kn_set_problem(problem, KN_ERROR_UNSUPPORTED,
+                              "RGB and sRGB cannot be shared in place");
     /* NVIDIA unmaps a buffer that it shares, under the game's pointer. */
     if (object->gl.persistent)
-        return kn_blame(problem, KN_ERROR_UNSUPPORTED, "its storage can be mapped persistently");
+        return kn_set_problem(problem, KN_ERROR_UNSUPPORTED,
+                              "its storage can be mapped persistently");
     gl_memory *memory = memory_of_sibling(kn, object);
     if (!memory && !(memory = kn_heap_zeroed(&kn->heap, 1, sizeof *memory)))
-        return kn_blame_memory(problem);
+        return kn_set_out_of_memory(problem);
     memory->users++;
 
     const bool makes_buffer = object->gl.owned && !object->is_image;
     kn_status status = makes_buffer ? kn_gl_create(kn->sharing, object, problem) : KN_OK;
     if (status == KN_OK)
-        status = (needs_courier ? attach_by_courier : attach_directly)(kn, object, memory, problem);
+        status = (needs_proxy ? attach_by_proxy : attach_directly)(kn, object, memory, problem);
     if (status == KN_OK) {
         object->route_data = memory;
         if (!object->is_image) keep_uploads_in_order(&kn->sharing->gl, object->gl.name, memory);
@@ -235,16 +238,16 @@ static bool moves(const kn_object *object, bool to_gl)
     return !object->zero_copy && (to_gl ? object->written : object->stale);
 }
 
-static void copy_through_couriers(kn_context *kn, const kn_objects *objects, bool to_gl)
+static void copy_through_proxies(kn_context *kn, const kn_objects *objects, bool to_gl)
 {
     for (size_t i = 0; i < objects->count; i++) {
         const kn_object *object = objects->items[i];
-        const GLuint courier = ((const gl_memory *)object->route_data)->courier;
-        if (!courier || !moves(object, to_gl)) continue;
+        const GLuint proxy = ((const gl_memory *)object->route_data)->proxy;
+        if (!proxy || !moves(object, to_gl)) continue;
         if (to_gl)
-            kn_gl_upload(kn->sharing, object, courier, NULL);
+            kn_gl_upload(kn->sharing, object, proxy, NULL);
         else
-            kn_gl_download(kn->sharing, object, courier, NULL);
+            kn_gl_download(kn->sharing, object, proxy, NULL);
     }
 }
 
@@ -280,10 +283,10 @@ static kn_status acquire_gl(kn_context *kn, void *state, const kn_objects *objec
         if (memory->listed == gl->hand_over) continue;
         memory->listed = gl->hand_over;
         cl_mem *entry = KN_PUSH(&kn->arena, gl->acquired);
-        if (!entry) return kn_blame_memory(problem);
+        if (!entry) return kn_set_out_of_memory(problem);
         *entry = memory->mem;
     }
-    copy_through_couriers(kn, objects, false);
+    copy_through_proxies(kn, objects, false);
     /* Others list cl_khr_gl_event, and do not keep its promise to do the waiting. */
     if (!gl->is_nvidia) kn->sharing->gl.Finish();
     KN_TRY(KN_CL(problem, clEnqueueAcquireGLObjects, kn->queue, (cl_uint)gl->acquired.count,
@@ -298,7 +301,7 @@ static kn_status release_gl(kn_context *kn, void *state, const kn_objects *objec
 {
     const kn_status status = copy_ranges(kn, objects, true, problem);
     KN_TRY(give_back(kn, state, problem));
-    if (status == KN_OK) copy_through_couriers(kn, objects, true);
+    if (status == KN_OK) copy_through_proxies(kn, objects, true);
     return status;
 }
 

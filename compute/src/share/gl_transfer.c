@@ -92,25 +92,25 @@ static void end_framebuffer(const GladGLContext *gl, GLenum target, GLuint frame
 
 /* What would clip, drop or convert a renderbuffer's pixels. Scissoring is set per viewport, and
  * only the first one's matters here. */
-static const GLenum hindrances[] = {GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD, GL_FRAMEBUFFER_SRGB};
+static const GLenum blit_state[] = {GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD, GL_FRAMEBUFFER_SRGB};
 
-static void switch_hindrances(const GladGLContext *gl, uint32_t which, bool on)
+static void switch_blit_state(const GladGLContext *gl, uint32_t which, bool on)
 {
-    for (size_t i = 0; i < KN_COUNT(hindrances); i++) {
+    for (size_t i = 0; i < KN_COUNT(blit_state); i++) {
         if (!(which >> i & 1)) continue;
-        if (hindrances[i] == GL_SCISSOR_TEST && gl->VERSION_4_1)
-            (on ? gl->Enablei : gl->Disablei)(hindrances[i], 0);
+        if (blit_state[i] == GL_SCISSOR_TEST && gl->VERSION_4_1)
+            (on ? gl->Enablei : gl->Disablei)(blit_state[i], 0);
         else
-            (on ? gl->Enable : gl->Disable)(hindrances[i]);
+            (on ? gl->Enable : gl->Disable)(blit_state[i]);
     }
 }
 
-static uint32_t suspend_hindrances(const GladGLContext *gl)
+static uint32_t suspend_blit_state(const GladGLContext *gl)
 {
     uint32_t enabled = 0;
-    for (size_t i = 0; i < KN_COUNT(hindrances); i++)
-        if (gl->IsEnabled(hindrances[i])) enabled |= 1U << i;
-    switch_hindrances(gl, enabled, false);
+    for (size_t i = 0; i < KN_COUNT(blit_state); i++)
+        if (gl->IsEnabled(blit_state[i])) enabled |= 1U << i;
+    switch_blit_state(gl, enabled, false);
     return enabled;
 }
 
@@ -118,7 +118,7 @@ static void download_renderbuffer(const GladGLContext *gl, const kn_object *obje
 {
     const kn_format_facts *format = kn_facts_of(object->format);
     const GLuint clamping = kn_gl_number(gl, GL_CLAMP_READ_COLOR);
-    const uint32_t suspended = suspend_hindrances(gl);
+    const uint32_t suspended = suspend_blit_state(gl);
     GLuint reader;
     const GLuint before = begin_framebuffer(gl, GL_READ_FRAMEBUFFER, &reader);
     gl->FramebufferRenderbuffer(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
@@ -128,7 +128,7 @@ static void download_renderbuffer(const GladGLContext *gl, const kn_object *obje
                    format->gl_type, to);
     gl->ClampColor(GL_CLAMP_READ_COLOR, clamping);
     end_framebuffer(gl, GL_READ_FRAMEBUFFER, reader, before);
-    switch_hindrances(gl, suspended, true);
+    switch_blit_state(gl, suspended, true);
 }
 
 /* GL can write a renderbuffer only by drawing, so the pixels are blitted from a texture. */
@@ -143,7 +143,7 @@ static void upload_renderbuffer(const GladGLContext *gl, const kn_object *object
                    format->gl_format, format->gl_type, from);
     gl->BindTexture(GL_TEXTURE_2D, bound);
 
-    const uint32_t suspended = suspend_hindrances(gl);
+    const uint32_t suspended = suspend_blit_state(gl);
     const GLuint read = begin_framebuffer(gl, GL_READ_FRAMEBUFFER, &reader);
     const GLuint drawn = begin_framebuffer(gl, GL_DRAW_FRAMEBUFFER, &writer);
     gl->FramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
@@ -152,7 +152,7 @@ static void upload_renderbuffer(const GladGLContext *gl, const kn_object *object
     gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     end_framebuffer(gl, GL_READ_FRAMEBUFFER, reader, read);
     end_framebuffer(gl, GL_DRAW_FRAMEBUFFER, writer, drawn);
-    switch_hindrances(gl, suspended, true);
+    switch_blit_state(gl, suspended, true);
     gl->DeleteTextures(1, &texture);
 }
 
@@ -230,7 +230,7 @@ kn_status kn_gl_zero(kn_sharing *sharing, const kn_heap *heap, const kn_object *
         return KN_OK;
     }
     void *zeros = kn_heap_zeroed(heap, object->size, 1);
-    if (!zeros) return kn_blame_memory(problem);
+    if (!zeros) return kn_set_out_of_memory(problem);
     kn_gl_upload(sharing, object, 0, zeros);
     kn_heap_free(heap, zeros);
     return KN_OK;

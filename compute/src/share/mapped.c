@@ -7,11 +7,11 @@ static kn_status open_mapped(kn_context *kn, void **state, kn_problem *problem)
 {
     (void)state;
     if (!kn->device.info.host_memory)
-        return kn_blame(problem, KN_ERROR_UNSUPPORTED,
-                        "the device has its own memory, so it would work on a copy");
+        return kn_set_problem(problem, KN_ERROR_UNSUPPORTED,
+                              "the device has its own memory, so it would work on a copy");
     if (!kn->sharing->gl.BufferStorage)
-        return kn_blame(problem, KN_ERROR_UNSUPPORTED,
-                        "GL lacks persistent mapping (version 4.4, or ARB_buffer_storage)");
+        return kn_set_problem(problem, KN_ERROR_UNSUPPORTED,
+                              "GL lacks persistent mapping (version 4.4, or ARB_buffer_storage)");
     return kn_open_queue(kn, NULL, problem);
 }
 
@@ -22,7 +22,7 @@ static void close_mapped(kn_context *kn, void *state)
 }
 
 /* While the buffer is mapped for CL too, `route_data` is that mapping. */
-static kn_status lend_to_gl(kn_context *kn, kn_object *object, kn_problem *problem)
+static kn_status release_to_gl(kn_context *kn, kn_object *object, kn_problem *problem)
 {
     cl_int error;
     object->route_data =
@@ -51,12 +51,12 @@ static void detach_mapped(kn_context *kn, void *state, kn_object *object)
 static kn_status work_in(kn_context *kn, kn_object *object, void *bytes, size_t size,
                          kn_problem *problem)
 {
-    if (!bytes) return kn_blame(problem, KN_ERROR_MEMORY, "GL cannot map %zu bytes", size);
+    if (!bytes) return kn_set_problem(problem, KN_ERROR_MEMORY, "GL cannot map %zu bytes", size);
     cl_int error;
     object->mem = clCreateBuffer(kn->cl, CL_MEM_USE_HOST_PTR, size, bytes, &error);
     KN_TRY(kn_check_cl(problem, error, "clCreateBuffer"));
     object->zero_copy = true;
-    if (lend_to_gl(kn, object, problem) == KN_OK && KN_CL(problem, clFinish, kn->queue) == KN_OK)
+    if (release_to_gl(kn, object, problem) == KN_OK && KN_CL(problem, clFinish, kn->queue) == KN_OK)
         return KN_OK;
     detach_mapped(kn, NULL, object);
     return problem->status;
@@ -66,8 +66,8 @@ static kn_status attach_mapped(kn_context *kn, void *state, kn_object *object, k
 {
     (void)state;
     if (object->is_image || !object->gl.owned)
-        return kn_blame(problem, KN_ERROR_UNSUPPORTED,
-                        "'mapped' works only in buffers that Knead allocates");
+        return kn_set_problem(problem, KN_ERROR_UNSUPPORTED,
+                              "'mapped' works only in buffers that Knead allocates");
     /* Intel's GPUs copy unless the size is a multiple of a cache line. */
     const size_t size = (object->size + KN_SLACK + 63) / 64 * 64;
     void *bytes =
@@ -94,7 +94,7 @@ static kn_status release_mapped(kn_context *kn, void *state, const kn_objects *o
     (void)state;
     kn_status status = KN_OK;
     for (size_t i = 0; i < objects->count && status == KN_OK; i++)
-        status = lend_to_gl(kn, objects->items[i], problem);
+        status = release_to_gl(kn, objects->items[i], problem);
     KN_TRY(KN_CL(problem, clFinish, kn->queue));
     return status;
 }

@@ -29,8 +29,8 @@ static kn_status check_gl_sees(kn_context *kn, const kn_object *object, void *se
 {
     kn_gl_download(kn->sharing, object, 0, seen);
     if (memcmp(seen, written, object->size) == 0) return KN_OK;
-    return kn_blame(problem, KN_ERROR_UNSUPPORTED,
-                    "the self-test failed: GL did not see the bytes that OpenCL wrote");
+    return kn_set_problem(problem, KN_ERROR_UNSUPPORTED,
+                          "the self-test failed: GL did not see the bytes that OpenCL wrote");
 }
 
 static kn_status round_trip(kn_context *kn, const kn_open_route *slot, kn_object *object,
@@ -44,8 +44,8 @@ static kn_status round_trip(kn_context *kn, const kn_open_route *slot, kn_object
     kn_gl_upload(kn->sharing, object, 0, sent);
     KN_TRY(exchange(kn, slot, object, seen, reply, problem));
     if (memcmp(seen, sent, size) != 0)
-        return kn_blame(problem, KN_ERROR_UNSUPPORTED,
-                        "the self-test failed: OpenCL did not see the bytes that GL wrote");
+        return kn_set_problem(problem, KN_ERROR_UNSUPPORTED,
+                              "the self-test failed: OpenCL did not see the bytes that GL wrote");
     KN_TRY(check_gl_sees(kn, object, seen, reply, problem));
 
     /* Again with no write from GL in between, since a driver may remember what it last read. */
@@ -57,7 +57,7 @@ kn_status kn_test_object(kn_context *kn, const kn_open_route *route, kn_object *
                          kn_problem *problem)
 {
     unsigned char *room = kn_heap_zeroed(&kn->heap, keep ? 4 : 3, object->size);
-    if (!room) return kn_blame_memory(problem);
+    if (!room) return kn_set_out_of_memory(problem);
     unsigned char *kept = room + 3 * object->size;
     const kn_context_info counters = kn->counters;
 

@@ -100,8 +100,8 @@ kn_status kn_open_sharing(kn_context *kn, kn_problem *problem)
         }
         snprintf(kn->sharing->reasons[tried], sizeof *kn->sharing->reasons, "%s", refusal.text);
     }
-    return kn_blame(problem, refusal.status, "cannot share by '%s': %s", kn_share_name(tried),
-                    refusal.text);
+    return kn_set_problem(problem, refusal.status, "cannot share by '%s': %s", kn_share_name(tried),
+                          refusal.text);
 }
 
 void kn_close_sharing(kn_context *kn)

@@ -19,8 +19,8 @@ typedef struct search {
 
 static void start_head(head *h)
 {
-    *h = (head){.found = {.pieces = h->found.pieces, .uses = h->found.uses}};
-    h->found.pieces.count = h->found.uses.count = 0;
+    *h = (head){.found = {.lexemes = h->found.lexemes, .uses = h->found.uses}};
+    h->found.lexemes.count = h->found.uses.count = 0;
 }
 
 static void *copy_of(const search *s, const void *items, size_t count, size_t size)
@@ -37,9 +37,9 @@ static kn_token kept(const search *s, kn_expanded word)
 static void add_definition(search *s)
 {
     kn_definition found = s->head.found;
-    found.pieces.items = copy_of(s, found.pieces.items, found.pieces.count, sizeof(size_t));
+    found.lexemes.items = copy_of(s, found.lexemes.items, found.lexemes.count, sizeof(size_t));
     found.uses.items = copy_of(s, found.uses.items, found.uses.count, sizeof *found.uses.items);
-    found.pieces.capacity = found.pieces.count;
+    found.lexemes.capacity = found.lexemes.count;
     found.uses.capacity = found.uses.count;
     kn_definition *added = s->arena->failed ? NULL : KN_PUSH(s->arena, s->outline->definitions);
     if (added) *added = found;
@@ -60,7 +60,7 @@ static void read_argument_word(search *s, kn_expanded word)
     for (const kn_token_origin *origin = word.origin; origin; origin = origin->next) {
         kn_argument_use *use = KN_PUSH(s->x.arena, h->found.uses);
         if (use)
-            *use = (kn_argument_use){name, origin->piece, word.written ? word.written : s->x.site};
+            *use = (kn_argument_use){name, origin->lexeme, word.written ? word.written : s->x.site};
     }
 }
 
@@ -94,8 +94,8 @@ static void read_token(search *s, kn_expanded next)
     if (keyword && h->found.name.size) start_head(h); /* that was another #if branch's head */
     h->found.conditional |= s->x.conditional;
     for (const kn_token_origin *origin = next.origin; origin; origin = origin->next) {
-        size_t *piece = KN_PUSH(s->x.arena, h->found.pieces);
-        if (piece) *piece = origin->piece;
+        size_t *lexeme = KN_PUSH(s->x.arena, h->found.lexemes);
+        if (lexeme) *lexeme = origin->lexeme;
     }
     if (token.kind == KN_TOKEN_MARK && strchr("{};", *token.text)) {
         if (*token.text == '{' && h->found.name.size) add_definition(s);

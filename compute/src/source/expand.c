@@ -171,13 +171,13 @@ static kn_status expand_include(expansion *x, inclusion from, uint32_t number, k
     const char *name = kn_arena_copy(x->arena, operand.text + 1, size);
     const size_t file =
         name ? kn_find_include(x->hooks, x->recipe, x->source, from.file, name, quoted) : SIZE_MAX;
-    if (file == SIZE_MAX) return kn_blame_memory(x->problem);
+    if (file == SIZE_MAX) return kn_set_out_of_memory(x->problem);
 
     const uint64_t way = kn_hash_more((kn_hash){.low = from.way}, &number, sizeof number).low | 1;
     const char *why = why_unreadable(x, &x->source->files.items[file]);
     if (!why) {
         const file_state *state = state_of(x, file);
-        if (!state) return kn_blame_memory(x->problem);
+        if (!state) return kn_set_out_of_memory(x->problem);
         const bool spared = x->repeats->sparing && from.is_repeat && conditional && state->seen;
         if ((state->settled || spared) && !is_needed(x->repeats, way)) {
             leave_out(x, from.file, number, state->macro, way);
@@ -261,10 +261,10 @@ static kn_status expand_file(expansion *x, inclusion copy)
     x->bytes += x->source->files.items[file].size;
     x->source->too_long = ++x->includes > KN_MOST_INCLUDES || x->bytes > KN_LARGEST_SOURCE;
     if (x->source->too_long)
-        return kn_blame(x->problem, KN_ERROR_BUILD,
-                        "with its includes it has more than 16 MiB of text or %d inclusions",
-                        KN_MOST_INCLUDES);
-    if (!state_of(x, file)) return kn_blame_memory(x->problem);
+        return kn_set_problem(x->problem, KN_ERROR_BUILD,
+                              "with its includes it has more than 16 MiB of text or %d inclusions",
+                              KN_MOST_INCLUDES);
+    if (!state_of(x, file)) return kn_set_out_of_memory(x->problem);
     const file_state state = x->states.items[file];
     if (state.macro && !state.settled) x->states.items[file].settled = x->level + 1;
     x->states.items[file].seen = true;
@@ -290,7 +290,7 @@ static kn_status emit_define(expansion *x, size_t file, const char *define)
     const char *value = define[name_size] ? define + name_size + 1 : "1";
     const char *line =
         kn_arena_format(x->arena, "#define %.*s %s\n", (int)name_size, define, value);
-    if (!line) return kn_blame_memory(x->problem);
+    if (!line) return kn_set_out_of_memory(x->problem);
 
     size_t word = 0;
     while (kn_is_word_character(define[word])) word++;
@@ -299,9 +299,9 @@ static kn_status emit_define(expansion *x, size_t file, const char *define)
     const bool named = word && !kn_is_digit(*define) && (word == name_size || define[word] == '(');
     const bool one_line = !strpbrk(define, "\r\n") && strchr(lexer.at, '\n') && !lexer.line;
     if (!named || !one_line)
-        return kn_blame(x->problem, KN_ERROR_USAGE,
-                        "the define '%s' is not NAME or NAME=VALUE, on one line of its own",
-                        define);
+        return kn_set_problem(x->problem, KN_ERROR_USAGE,
+                              "the define '%s' is not NAME or NAME=VALUE, on one line of its own",
+                              define);
     emit_line(x, file, 1, line);
     return KN_OK;
 }
@@ -311,17 +311,17 @@ kn_status kn_expand(const kn_desc *hooks, const kn_recipe *recipe, const kn_repe
 {
     expansion x = {hooks, recipe, repeats, source, source->text.arena, .problem = problem};
     const size_t file = source->main_file = kn_find_main_file(hooks, recipe, source);
-    if (file == SIZE_MAX || x.arena->failed) return kn_blame_memory(problem);
+    if (file == SIZE_MAX || x.arena->failed) return kn_set_out_of_memory(problem);
     for (const char *const *define = recipe->defines; *define; define++)
         KN_TRY(emit_define(&x, file, *define));
 
     const char *why = why_unreadable(&x, &source->files.items[file]);
     if (why)
-        return kn_blame(problem, KN_ERROR_FILE, "cannot read %s: %s",
-                        source->files.items[file].path, why);
+        return kn_set_problem(problem, KN_ERROR_FILE, "cannot read %s: %s",
+                              source->files.items[file].path, why);
     const file_state *state = state_of(&x, file);
     if (state && !kn_next_code(&(kn_lexer){.at = state->text}).kind)
-        return kn_blame(problem, KN_ERROR_BUILD, "the file is empty");
+        return kn_set_problem(problem, KN_ERROR_BUILD, "the file is empty");
     KN_TRY(expand_file(&x, (inclusion){.file = file}));
-    return x.arena->failed ? kn_blame_memory(problem) : KN_OK;
+    return x.arena->failed ? kn_set_out_of_memory(problem) : KN_OK;
 }

@@ -22,22 +22,23 @@ static kn_status parse_level(parser *p, int level, int64_t *value);
 static kn_status in_range(const parser *p, int64_t value)
 {
     if (value >= -LARGEST && value <= LARGEST) return KN_OK;
-    return kn_blame(p->problem, KN_ERROR_RANGE, "it overflows");
+    return kn_set_problem(p->problem, KN_ERROR_RANGE, "it overflows");
 }
 
 static kn_status unexpected(const parser *p)
 {
-    if (!*p->at) return kn_blame(p->problem, KN_ERROR_USAGE, "it ends too soon");
-    return kn_blame(p->problem, KN_ERROR_USAGE,
-                    "'%s' is not part of an expression of integers, defines, count and group",
-                    p->at);
+    if (!*p->at) return kn_set_problem(p->problem, KN_ERROR_USAGE, "it ends too soon");
+    return kn_set_problem(p->problem, KN_ERROR_USAGE,
+                          "'%s' is not part of an expression of integers, defines, count and group",
+                          p->at);
 }
 
 static kn_status parse_atom(parser *p, int64_t *value)
 {
     const char *start = p->at = kn_skip_blanks(p->at);
     if (*start == '(') {
-        if (++p->depth > DEEPEST) return kn_blame(p->problem, KN_ERROR_USAGE, "it nests too deep");
+        if (++p->depth > DEEPEST)
+            return kn_set_problem(p->problem, KN_ERROR_USAGE, "it nests too deep");
         p->at++;
         KN_TRY(parse_level(p, 1, value));
         if (*p->at != ')') return unexpected(p);
@@ -55,8 +56,8 @@ static kn_status parse_atom(parser *p, int64_t *value)
     const size_t size = (size_t)(p->at - start);
     if (!size) return unexpected(p);
     if (p->names->lookup(p->names->data, start, size, value)) return in_range(p, *value);
-    return kn_blame(p->problem, KN_ERROR_NAME, "'%.*s' is not count, group or an integer #define",
-                    (int)size, start);
+    return kn_set_problem(p->problem, KN_ERROR_NAME,
+                          "'%.*s' is not count, group or an integer #define", (int)size, start);
 }
 
 static int level_of(const char *at)
@@ -76,7 +77,7 @@ static kn_status apply(const parser *p, char operation, int64_t *left, int64_t r
     if (operation == '*' && right && llabs(*left) > LARGEST / llabs(right))
         return in_range(p, INT64_MAX);
     if ((operation == '/' || operation == '%') && !right)
-        return kn_blame(p->problem, KN_ERROR_RANGE, "it divides by zero");
+        return kn_set_problem(p->problem, KN_ERROR_RANGE, "it divides by zero");
     switch (operation) {
     case '+': *left += right; break;
     case '-': *left -= right; break;
@@ -109,5 +110,5 @@ kn_status kn_evaluate(const char *expression, const kn_names *names, int64_t *va
     KN_TRY(parse_level(&p, 1, value));
     if (*p.at) return unexpected(&p);
     if (*value >= 0 || names->dry) return KN_OK;
-    return kn_blame(problem, KN_ERROR_RANGE, "it is negative (%lld)", (long long)*value);
+    return kn_set_problem(problem, KN_ERROR_RANGE, "it is negative (%lld)", (long long)*value);
 }

@@ -33,9 +33,9 @@ static uint32_t features_of_word(kn_token word)
 static uint32_t features_of_everything(const kn_outline *outline)
 {
     uint32_t features = 0;
-    for (size_t i = 0; i < outline->pieces.count; i++)
-        if (outline->pieces.items[i].token.kind == KN_TOKEN_WORD)
-            features |= features_of_word(outline->pieces.items[i].token);
+    for (size_t i = 0; i < outline->lexemes.count; i++)
+        if (outline->lexemes.items[i].token.kind == KN_TOKEN_WORD)
+            features |= features_of_word(outline->lexemes.items[i].token);
     return features;
 }
 
@@ -75,26 +75,26 @@ static void reach(search *s, kn_token name)
 static bool macros_define_functions(const search *s, const kn_outline *outline)
 {
     for (size_t i = 0; i < outline->outer_words.count; i++) {
-        const kn_token word = outline->pieces.items[outline->outer_words.items[i]].token;
+        const kn_token word = outline->lexemes.items[outline->outer_words.items[i]].token;
         const named_symbol *found = bsearch(&(named_symbol){.name = word}, s->by_name, s->count,
                                             sizeof *found, compare_names);
-        if (!found || !outline->pieces.items[found->symbol->first].token.in_directive) continue;
+        if (!found || !outline->lexemes.items[found->symbol->first].token.in_directive) continue;
         for (size_t j = found->symbol->body; j < found->symbol->end; j++)
-            if (kn_token_is(outline->pieces.items[j].token, "(")) return true;
+            if (kn_token_is(outline->lexemes.items[j].token, "(")) return true;
     }
     return false;
 }
 
 uint32_t kn_features_of(kn_arena *arena, const kn_outline *outline, const char *kernel)
 {
-    const kn_piece *pieces = outline->pieces.items;
+    const kn_lexeme *lexemes = outline->lexemes.items;
     search s = {.count = outline->symbols.count};
     s.by_name = kn_arena_take(arena, s.count, sizeof *s.by_name);
     s.to_read = kn_arena_take(arena, s.count, sizeof *s.to_read);
     if (!s.by_name || !s.to_read || outline->irregular) return features_of_everything(outline);
     for (size_t i = 0; i < s.count; i++) {
         const kn_symbol *symbol = &outline->symbols.items[i];
-        s.by_name[i] = (named_symbol){pieces[symbol->name].token, symbol, false};
+        s.by_name[i] = (named_symbol){lexemes[symbol->name].token, symbol, false};
     }
     qsort(s.by_name, s.count, sizeof *s.by_name, compare_names);
 
@@ -105,7 +105,7 @@ uint32_t kn_features_of(kn_arena *arena, const kn_outline *outline, const char *
     while (s.to_read_count) {
         const kn_symbol *symbol = s.to_read[--s.to_read_count];
         for (size_t i = symbol->first + 1; i < symbol->end; i++) {
-            const kn_token token = pieces[i].token;
+            const kn_token token = lexemes[i].token;
             const bool pastes = token.kind == KN_TOKEN_MARK && strncmp(token.text, "##", 2) == 0;
             if (pastes) return features_of_everything(outline);
             if (token.kind != KN_TOKEN_WORD) continue;

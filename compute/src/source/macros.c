@@ -9,7 +9,7 @@ typedef KN_ARRAY(kn_expanded) token_list;
 typedef struct kn_macro {
     kn_token name;
     KN_ARRAY(kn_token) parameters;
-    KN_ARRAY(size_t) body; /* pieces, without the comments */
+    KN_ARRAY(size_t) body; /* lexemes, without the comments */
     bool defined, takes_arguments, variadic;
     bool conditional; /* its last #define or #undef is under an #if */
     bool active;      /* its replacement is being read */
@@ -32,9 +32,9 @@ typedef struct call {
     token_list result;
 } call;
 
-static kn_token token_at(const kn_expander *x, size_t piece)
+static kn_token token_at(const kn_expander *x, size_t lexeme)
 {
-    return x->outline->pieces.items[piece].token;
+    return x->outline->lexemes.items[lexeme].token;
 }
 
 /* ---- Definitions ---------------------------------------------------------------------------- */
@@ -48,26 +48,26 @@ static kn_macro *slot_of(const kn_expander *x, kn_token name)
     return &x->macros[slot];
 }
 
-/* Returns the piece after the list. */
-static size_t read_parameters(kn_expander *x, kn_macro *macro, size_t piece, size_t end)
+/* Returns the lexeme after the list. */
+static size_t read_parameters(kn_expander *x, kn_macro *macro, size_t lexeme, size_t end)
 {
     static const kn_token unnamed = {.text = "__VA_ARGS__", .size = sizeof "__VA_ARGS__" - 1};
     bool named = false;
-    for (; piece < end && !kn_token_is(token_at(x, piece), ")");
-         piece = kn_piece_after(x->outline, piece)) {
-        const kn_token token = token_at(x, piece);
+    for (; lexeme < end && !kn_token_is(token_at(x, lexeme), ")");
+         lexeme = kn_lexeme_after(x->outline, lexeme)) {
+        const kn_token token = token_at(x, lexeme);
         const bool dot = kn_token_is(token, "."), word = token.kind == KN_TOKEN_WORD;
         kn_token *added = word || (dot && !named) ? KN_PUSH(x->arena, macro->parameters) : NULL;
         if (added) *added = word ? token : unnamed;
         named = word || dot;
         macro->variadic |= dot;
     }
-    return piece + 1;
+    return lexeme + 1;
 }
 
 static void read_directive(kn_expander *x, size_t hash, size_t end)
 {
-    const size_t verb = kn_piece_after(x->outline, hash), name = kn_piece_after(x->outline, verb);
+    const size_t verb = kn_lexeme_after(x->outline, hash), name = kn_lexeme_after(x->outline, verb);
     if (name >= end) return;
     const kn_token word = token_at(x, name);
     const bool defines = kn_token_is(token_at(x, verb), "define");
@@ -75,22 +75,22 @@ static void read_directive(kn_expander *x, size_t hash, size_t end)
     kn_macro *macro = slot_of(x, word);
     if (!defines && !macro->name.size) return;
     *macro = (kn_macro){word, .defined = defines, .takes_arguments = word.text[word.size] == '(',
-                        .conditional = x->outline->pieces.items[hash].branch != 0};
+                        .conditional = x->outline->lexemes.items[hash].branch != 0};
     const size_t body =
         macro->takes_arguments ? read_parameters(x, macro, name + 1, end) : name + 1;
-    for (size_t piece = body; piece < end; piece++) {
-        if (token_at(x, piece).kind == KN_TOKEN_COMMENT) continue;
+    for (size_t lexeme = body; lexeme < end; lexeme++) {
+        if (token_at(x, lexeme).kind == KN_TOKEN_COMMENT) continue;
         size_t *added = KN_PUSH(x->arena, macro->body);
-        if (added) *added = piece;
+        if (added) *added = lexeme;
     }
 }
 
 /* ---- Reading -------------------------------------------------------------------------------- */
 
-static const kn_token_origin *add_origin(kn_expander *x, size_t piece, const kn_token_origin *next)
+static const kn_token_origin *add_origin(kn_expander *x, size_t lexeme, const kn_token_origin *next)
 {
     kn_token_origin *origin = kn_arena_take(x->scratch, 1, sizeof *origin);
-    if (origin) *origin = (kn_token_origin){piece, next};
+    if (origin) *origin = (kn_token_origin){lexeme, next};
     return origin;
 }
 
@@ -103,16 +103,16 @@ static kn_expanded as_number(kn_expander *x, kn_expanded word, size_t number)
 
 static kn_expanded read_code(kn_expander *x)
 {
-    while (x->cursor + 1 < x->outline->pieces.count) {
+    while (x->cursor + 1 < x->outline->lexemes.count) {
         const size_t index = x->cursor++;
-        const kn_piece *piece = &x->outline->pieces.items[index];
-        if (x->live_branches && !x->live_branches[piece->branch]) continue;
-        if (piece->token.kind == KN_TOKEN_DIRECTIVE)
+        const kn_lexeme *lexeme = &x->outline->lexemes.items[index];
+        if (x->live_branches && !x->live_branches[lexeme->branch]) continue;
+        if (lexeme->token.kind == KN_TOKEN_DIRECTIVE)
             read_directive(x, index, kn_directive_end(x->outline, index));
-        if (piece->token.in_directive || piece->token.kind <= KN_TOKEN_COMMENT) continue;
-        x->conditional |= piece->branch != 0;
+        if (lexeme->token.in_directive || lexeme->token.kind <= KN_TOKEN_COMMENT) continue;
+        x->conditional |= lexeme->branch != 0;
         if (!x->site) x->site = index;
-        const kn_expanded next = {piece->token, index, add_origin(x, index, NULL), false};
+        const kn_expanded next = {lexeme->token, index, add_origin(x, index, NULL), false};
         if (!kn_token_is(next.token, "__LINE__")) return next;
         return as_number(x, next, kn_place_of(x->source, next.token.text).line); /* as kn_render */
     }
@@ -222,19 +222,19 @@ static void add_result(kn_expander *x, call *c, kn_expanded item, bool pasted)
     x->spent += left->token.size;
 }
 
-/* Adds what one piece of the body stands for. */
-static void add_operand(kn_expander *x, call *c, size_t piece, bool as_given, bool pasted)
+/* Adds what one lexeme of the body stands for. */
+static void add_operand(kn_expander *x, call *c, size_t lexeme, bool as_given, bool pasted)
 {
-    argument *named = argument_named(c, token_at(x, piece));
+    argument *named = argument_named(c, token_at(x, lexeme));
     if (!named) {
-        const kn_token_origin *origin = add_origin(x, piece, c->name.origin);
-        add_result(x, c, (kn_expanded){token_at(x, piece), piece, origin, false}, pasted);
+        const kn_token_origin *origin = add_origin(x, lexeme, c->name.origin);
+        add_result(x, c, (kn_expanded){token_at(x, lexeme), lexeme, origin, false}, pasted);
         return;
     }
     const token_list *list = as_given ? &named->given : expand_argument(x, named);
     for (size_t i = 0; i < list->count && x->spent <= MOST_TOKENS && !x->scratch->failed; i++) {
         kn_expanded item = list->items[i];
-        item.origin = add_origin(x, piece, add_origin(x, c->name.origin->piece, item.origin));
+        item.origin = add_origin(x, lexeme, add_origin(x, c->name.origin->lexeme, item.origin));
         add_result(x, c, item, pasted && i == 0);
     }
     /* GNU's `, ## __VA_ARGS__` drops the comma before an empty list. */

@@ -24,10 +24,10 @@ typedef struct scan {
 
 static kn_token token_at(const kn_outline *outline, size_t index)
 {
-    return outline->pieces.items[KN_MIN(index, outline->pieces.count - 1)].token;
+    return outline->lexemes.items[KN_MIN(index, outline->lexemes.count - 1)].token;
 }
 
-size_t kn_piece_after(const kn_outline *outline, size_t index)
+size_t kn_lexeme_after(const kn_outline *outline, size_t index)
 {
     do index++;
     while (token_at(outline, index).kind == KN_TOKEN_COMMENT);
@@ -86,11 +86,11 @@ static bool is_fresh_guard(const scan *s, size_t hash, size_t end)
 
 static void scan_condition(scan *s, size_t hash, size_t end)
 {
-    const size_t name_index = kn_piece_after(s->outline, hash);
+    const size_t name_index = kn_lexeme_after(s->outline, hash);
     const kn_token name = token_at(s->outline, name_index);
     if (kn_opens_condition(name)) {
-        const size_t operand = kn_piece_after(s->outline, name_index);
-        const bool never = kn_token_is(name, "if") && kn_piece_after(s->outline, operand) >= end &&
+        const size_t operand = kn_lexeme_after(s->outline, name_index);
+        const bool never = kn_token_is(name, "if") && kn_lexeme_after(s->outline, operand) >= end &&
                            kn_token_is(token_at(s->outline, operand), "0");
         const condition opened = {s->branch, s->item, never || is_dead(s)};
         condition *slot = KN_PUSH(s->arena, s->conditions);
@@ -109,7 +109,7 @@ static void scan_condition(scan *s, size_t hash, size_t end)
 
 static void scan_directive(scan *s, size_t hash, size_t end)
 {
-    const size_t verb = kn_piece_after(s->outline, hash), name = kn_piece_after(s->outline, verb);
+    const size_t verb = kn_lexeme_after(s->outline, hash), name = kn_lexeme_after(s->outline, verb);
     if (verb >= end) return;
     if (kn_token_is(token_at(s->outline, verb), "define") && name < end)
         add_symbol(s, (kn_symbol){hash, name, name + 1, end});
@@ -132,7 +132,7 @@ static void scan_head_word(scan *s, size_t index)
     if (is_one_of(word, of_types))
         s->item.symbol.name = 0;
     else if (!kn_token_is(word, "__attribute__") &&
-             kn_token_is(token_at(s->outline, kn_piece_after(s->outline, index)), "("))
+             kn_token_is(token_at(s->outline, kn_lexeme_after(s->outline, index)), "("))
         s->item.symbol.name = index;
 }
 
@@ -163,17 +163,17 @@ static void scan_code(scan *s, size_t index)
         end_item(s, index + 1);
 }
 
-static bool read_pieces(kn_arena *arena, const kn_source *source, kn_outline *outline)
+static bool read_lexemes(kn_arena *arena, const kn_source *source, kn_outline *outline)
 {
-    /* Piece 0 is a blank, so that an index of 0 can mean none. */
-    kn_piece *piece = KN_PUSH(arena, outline->pieces);
-    if (!piece) return false;
-    piece->token = (kn_token){.text = source->text.bytes, .kind = KN_TOKEN_NEWLINE};
-    for (kn_lexer lexer = {.at = source->text.bytes}; piece->token.kind != KN_TOKEN_END;) {
+    /* Lexeme 0 is a blank, so that an index of 0 can mean none. */
+    kn_lexeme *lexeme = KN_PUSH(arena, outline->lexemes);
+    if (!lexeme) return false;
+    lexeme->token = (kn_token){.text = source->text.bytes, .kind = KN_TOKEN_NEWLINE};
+    for (kn_lexer lexer = {.at = source->text.bytes}; lexeme->token.kind != KN_TOKEN_END;) {
         const kn_token token = kn_next_token(&lexer);
         if (token.kind == KN_TOKEN_NEWLINE) continue;
-        if (!(piece = KN_PUSH(arena, outline->pieces))) return false;
-        piece->token = token;
+        if (!(lexeme = KN_PUSH(arena, outline->lexemes))) return false;
+        lexeme->token = token;
     }
     return true;
 }
@@ -181,15 +181,15 @@ static bool read_pieces(kn_arena *arena, const kn_source *source, kn_outline *ou
 void kn_make_outline(const kn_source *source, kn_outline *outline)
 {
     scan s = {.source = source, .outline = outline, .arena = source->text.arena};
-    if (!read_pieces(s.arena, source, outline)) return;
+    if (!read_lexemes(s.arena, source, outline)) return;
 
     kn_text declarations = {.arena = s.arena};
     size_t in_directive_until = 0;
-    for (size_t i = 1; i + 1 < outline->pieces.count; i++) {
+    for (size_t i = 1; i + 1 < outline->lexemes.count; i++) {
         const kn_token token = token_at(outline, i);
         if (token.kind == KN_TOKEN_DIRECTIVE)
             scan_directive(&s, i, in_directive_until = kn_directive_end(outline, i));
-        outline->pieces.items[i].branch = s.branch;
+        outline->lexemes.items[i].branch = s.branch;
         if (token.kind == KN_TOKEN_COMMENT) continue;
         if (token.in_directive || !s.item.symbol.body) {
             /* With the byte after it, which tells `#define F(x)` from `#define F (x)`. */
@@ -201,5 +201,5 @@ void kn_make_outline(const kn_source *source, kn_outline *outline)
     outline->irregular |= s.item.braces != 0;
     const kn_text *decisive = outline->irregular ? &source->text : &declarations;
     outline->declarations = kn_hash_bytes(decisive->bytes, decisive->size);
-    kn_find_remarks(s.arena, outline);
+    kn_find_annotations(s.arena, outline);
 }

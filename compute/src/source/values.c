@@ -192,11 +192,11 @@ static kn_status parse_lane(const char **text, kn_type type, kn_vector *vector, 
     const char *start = *text, *end = start + truth_size(start);
     const int shown = (int)strcspn(start, ", ");
     if (!kn_starts_value(start))
-        return kn_blame(problem, KN_ERROR_TYPE, "'%.*s' is not a number", shown, start);
+        return kn_set_problem(problem, KN_ERROR_TYPE, "'%.*s' is not a number", shown, start);
     const double value = end > start ? *start == 't' : parse_double(start, &end);
     *text = end + (*end && strchr("fFuU", *end)); /* as C would have it written */
     if (kn_is_word_character(**text) || **text == '.')
-        return kn_blame(problem, KN_ERROR_TYPE, "'%.*s' is not a number", shown, start);
+        return kn_set_problem(problem, KN_ERROR_TYPE, "'%.*s' is not a number", shown, start);
 
     uint64_t wide;
     kn_set_lane(type, vector, lane, value);
@@ -209,15 +209,15 @@ static kn_status parse_lane(const char **text, kn_type type, kn_vector *vector, 
     } else if (fabs(value) < 0x1p53 && kn_get_lane(type, vector->bytes, lane) == value) {
         return KN_OK; /* such as 1e6 */
     }
-    return kn_blame(problem, KN_ERROR_TYPE, "the type %s cannot hold %.*s",
-                    scalars[type.scalar].name, shown, start);
+    return kn_set_problem(problem, KN_ERROR_TYPE, "the type %s cannot hold %.*s",
+                          scalars[type.scalar].name, shown, start);
 }
 
 kn_status kn_parse_vector(const char **text, kn_type type, kn_vector *vector, kn_problem *problem)
 {
     if (type.scalar == KN_STRUCT || type.scalar == KN_HALF)
-        return kn_blame(problem, KN_ERROR_TYPE, "a %s cannot be written as text",
-                        scalars[type.scalar].name);
+        return kn_set_problem(problem, KN_ERROR_TYPE, "a %s cannot be written as text",
+                              scalars[type.scalar].name);
     *vector = (kn_vector){0};
     size_t count = 0;
     for (const char *next = *text;
@@ -229,9 +229,9 @@ kn_status kn_parse_vector(const char **text, kn_type type, kn_vector *vector, kn
     }
     char name[KN_TYPE_NAME_SIZE];
     if (count != 1 && count != type.lanes)
-        return kn_blame(problem, KN_ERROR_TYPE, "the type %s takes %u number%s, not %zu%s",
-                        kn_type_name(type, name), type.lanes, type.lanes > 1 ? "s" : "", count,
-                        count > type.lanes ? "; the decimal mark is a point" : "");
+        return kn_set_problem(problem, KN_ERROR_TYPE, "the type %s takes %u number%s, not %zu%s",
+                              kn_type_name(type, name), type.lanes, type.lanes > 1 ? "s" : "",
+                              count, count > type.lanes ? "; the decimal mark is a point" : "");
     for (size_t lane = count; lane < type.lanes; lane++)
         store(type.scalar, vector, lane, load(type.scalar, vector->bytes, 0));
     return KN_OK;
@@ -277,13 +277,14 @@ static kn_status parse_range(const char **text, kn_param *param, kn_problem *pro
     const bool parsed = kn_parse_vector(text, bounds, &range, problem) == KN_OK;
     *text = kn_skip_blanks(*text);
     if (!parsed || **text != ']' || !memchr(start, ',', (size_t)(*text - start)))
-        return kn_blame(problem, KN_ERROR_TYPE, "a range is written [MIN, MAX], as in [0, 2.5]");
+        return kn_set_problem(problem, KN_ERROR_TYPE,
+                              "a range is written [MIN, MAX], as in [0, 2.5]");
     ++*text;
     param->has_range = true;
     param->min = kn_get_lane(bounds, range.bytes, 0);
     param->max = kn_get_lane(bounds, range.bytes, 1);
     if (param->min <= param->max) return KN_OK;
-    return kn_blame(problem, KN_ERROR_TYPE, "the range's minimum is above its maximum");
+    return kn_set_problem(problem, KN_ERROR_TYPE, "the range's minimum is above its maximum");
 }
 
 kn_status kn_parse_param(const char *text, kn_type type, kn_param *param, kn_problem *problem)
@@ -293,8 +294,9 @@ kn_status kn_parse_param(const char *text, kn_type type, kn_param *param, kn_pro
     KN_TRY(kn_parse_vector(&at, type, &param->value, problem));
     param->value_size = (size_t)(at - text);
     if (kn_starts_value(kn_skip_blanks(at)))
-        return kn_blame(problem, KN_ERROR_TYPE,
-                        "numbers need commas between them, and a range is written [MIN, MAX]");
+        return kn_set_problem(
+            problem, KN_ERROR_TYPE,
+            "numbers need commas between them, and a range is written [MIN, MAX]");
     /* Whatever follows the range and the word is prose. */
     for (at = kn_skip_blanks(at + (*at == ','));; at = kn_skip_blanks(at)) {
         size_t word = 0;

@@ -9,10 +9,10 @@
 
 enum { FEWEST_RUNS = 3, MOST_RUNS = 15, NANOSECONDS_A_TRIAL = 200 * 1000 * 1000 };
 
-static kn_double *double_of(kn_replay *replay, const kn_object *object)
+static kn_object_copy *copy_of(kn_replay *replay, const kn_object *object)
 {
-    for (size_t i = 0; i < replay->doubles.count; i++)
-        if (replay->doubles.items[i].object == object) return &replay->doubles.items[i];
+    for (size_t i = 0; i < replay->copies.count; i++)
+        if (replay->copies.items[i].object == object) return &replay->copies.items[i];
     return NULL;
 }
 
@@ -21,9 +21,9 @@ static void list_objects(kn_replay *replay, const kn_pool *pool)
     kn_object *object;
     for (size_t cursor = 0; (object = kn_pool_next(pool, &cursor));) {
         if (object->batch != replay->kn->frame->batch) continue;
-        kn_double *added = KN_PUSH(&replay->arena, replay->doubles);
+        kn_object_copy *added = KN_PUSH(&replay->arena, replay->copies);
         if (!added) return;
-        *added = (kn_double){object, object->mem, .type = {KN_UCHAR, 1}};
+        *added = (kn_object_copy){object, object->mem, .type = {KN_UCHAR, 1}};
         if (object->written) added->expected = kn_arena_take(&replay->arena, object->size, 1);
     }
 }
@@ -34,9 +34,9 @@ static void copy_launch(kn_replay *replay, kn_launch_command *launch)
     launch->arguments = kn_arena_copy(&replay->arena, launch->arguments,
                                       entry->parameter_count * sizeof *launch->arguments);
     for (size_t i = 0; launch->arguments && i < entry->parameter_count; i++) {
-        kn_double *twin = double_of(replay, launch->arguments[i].object);
-        if (twin && entry->parameters[i].access != KN_READ_ONLY)
-            twin->type = kn_element_type(twin->object, &entry->parameters[i]);
+        kn_object_copy *copy = copy_of(replay, launch->arguments[i].object);
+        if (copy && entry->parameters[i].access != KN_READ_ONLY)
+            copy->type = kn_element_type(copy->object, &entry->parameters[i]);
     }
 }
 
@@ -56,13 +56,13 @@ static void copy_commands(kn_replay *replay)
 
 static kn_status copy_contents(kn_replay *replay, kn_problem *problem)
 {
-    for (size_t i = 0; i < replay->doubles.count; i++) {
-        kn_double *twin = &replay->doubles.items[i];
-        KN_TRY(kn_create_mem(replay->kn, twin->object, KN_SLACK, &twin->work, problem));
-        KN_TRY(kn_copy_mem(replay->kn, twin->object, twin->work, twin->real, problem));
-        if (!twin->expected) continue;
-        KN_TRY(kn_create_mem(replay->kn, twin->object, 0, &twin->start, problem));
-        KN_TRY(kn_copy_mem(replay->kn, twin->object, twin->start, twin->real, problem));
+    for (size_t i = 0; i < replay->copies.count; i++) {
+        kn_object_copy *copy = &replay->copies.items[i];
+        KN_TRY(kn_create_mem(replay->kn, copy->object, KN_SLACK, &copy->work, problem));
+        KN_TRY(kn_copy_mem(replay->kn, copy->object, copy->work, copy->real, problem));
+        if (!copy->expected) continue;
+        KN_TRY(kn_create_mem(replay->kn, copy->object, 0, &copy->start, problem));
+        KN_TRY(kn_copy_mem(replay->kn, copy->object, copy->start, copy->real, problem));
     }
     return KN_OK;
 }
@@ -79,11 +79,11 @@ static kn_status copy_objects(kn_replay *replay, kn_problem *problem)
             status = (*problem = ending).status;
     }
     kn_drop_hand_over(kn);
-    for (size_t i = 0; i < replay->doubles.count; i++) {
-        kn_double *twin = &replay->doubles.items[i];
-        twin->object->written = twin->expected;
-        if (twin->object->shared && !kn_add_to_hand_over(kn, twin->object))
-            status = kn_blame_memory(problem);
+    for (size_t i = 0; i < replay->copies.count; i++) {
+        kn_object_copy *copy = &replay->copies.items[i];
+        copy->object->written = copy->expected;
+        if (copy->object->shared && !kn_add_to_hand_over(kn, copy->object))
+            status = kn_set_out_of_memory(problem);
     }
     return status;
 }
@@ -99,9 +99,9 @@ bool kn_is_subject(const kn_command *command, kn_subject subject)
 static kn_status run_once(kn_replay *replay, kn_subject subject, double *ms, kn_problem *problem)
 {
     kn_context *kn = replay->kn;
-    for (size_t i = 0; i < replay->doubles.count; i++) {
-        const kn_double *twin = &replay->doubles.items[i];
-        if (twin->start) KN_TRY(kn_copy_mem(kn, twin->object, twin->work, twin->start, problem));
+    for (size_t i = 0; i < replay->copies.count; i++) {
+        const kn_object_copy *copy = &replay->copies.items[i];
+        if (copy->start) KN_TRY(kn_copy_mem(kn, copy->object, copy->work, copy->start, problem));
     }
     *ms = 0;
     for (size_t i = 0; i < replay->commands.count; i++) {
@@ -123,20 +123,20 @@ kn_status kn_open_replay(kn_replay *replay, kn_problem *problem)
     list_objects(replay, &replay->kn->images);
     copy_commands(replay);
     size_t largest = 0;
-    for (size_t i = 0; i < replay->doubles.count; i++)
-        if (replay->doubles.items[i].expected)
-            largest = KN_MAX(largest, replay->doubles.items[i].object->size);
+    for (size_t i = 0; i < replay->copies.count; i++)
+        if (replay->copies.items[i].expected)
+            largest = KN_MAX(largest, replay->copies.items[i].object->size);
     replay->output = kn_arena_take(&replay->arena, largest, 1);
-    if (replay->arena.failed) return kn_blame_memory(problem);
+    if (replay->arena.failed) return kn_set_out_of_memory(problem);
 
     KN_TRY(copy_objects(replay, problem));
-    for (size_t i = 0; i < replay->doubles.count; i++)
-        replay->doubles.items[i].object->mem = replay->doubles.items[i].work;
+    for (size_t i = 0; i < replay->copies.count; i++)
+        replay->copies.items[i].object->mem = replay->copies.items[i].work;
     KN_TRY(run_once(replay, (kn_subject){0}, &(double){0}, problem));
-    for (size_t i = 0; i < replay->doubles.count; i++) {
-        const kn_double *twin = &replay->doubles.items[i];
-        if (twin->expected)
-            KN_TRY(kn_read_mem(replay->kn, twin->object, twin->work, twin->expected, problem));
+    for (size_t i = 0; i < replay->copies.count; i++) {
+        const kn_object_copy *copy = &replay->copies.items[i];
+        if (copy->expected)
+            KN_TRY(kn_read_mem(replay->kn, copy->object, copy->work, copy->expected, problem));
     }
     return KN_OK;
 }
@@ -144,11 +144,11 @@ kn_status kn_open_replay(kn_replay *replay, kn_problem *problem)
 void kn_close_replay(kn_replay *replay)
 {
     clFinish(replay->kn->queue);
-    for (size_t i = 0; i < replay->doubles.count; i++) {
-        const kn_double *twin = &replay->doubles.items[i];
-        twin->object->mem = twin->real;
-        if (twin->start) clReleaseMemObject(twin->start);
-        if (twin->work) clReleaseMemObject(twin->work);
+    for (size_t i = 0; i < replay->copies.count; i++) {
+        const kn_object_copy *copy = &replay->copies.items[i];
+        copy->object->mem = copy->real;
+        if (copy->start) clReleaseMemObject(copy->start);
+        if (copy->work) clReleaseMemObject(copy->work);
     }
     kn_arena_free(&replay->arena);
 }
@@ -156,16 +156,16 @@ void kn_close_replay(kn_replay *replay)
 /* The index of the first scalar that differs, or SIZE_MAX. A struct's words may be anything, so
  * each is judged as a float by its own size; small integers are no normal floats, and must match.
  */
-static size_t first_difference(const kn_double *twin, const char *output, double tolerance)
+static size_t first_difference(const kn_object_copy *copy, const char *output, double tolerance)
 {
-    const bool is_struct = twin->type.scalar == KN_STRUCT;
-    const kn_type scalar = {!is_struct               ? twin->type.scalar
-                            : twin->object->size % 4 ? KN_UCHAR
+    const bool is_struct = copy->type.scalar == KN_STRUCT;
+    const kn_type scalar = {!is_struct               ? copy->type.scalar
+                            : copy->object->size % 4 ? KN_UCHAR
                                                      : KN_FLOAT,
                             1};
-    const size_t size = kn_scalar_size(scalar.scalar), count = twin->object->size / size;
-    const char *expected = twin->expected;
-    if (memcmp(expected, output, twin->object->size) == 0) return SIZE_MAX;
+    const size_t size = kn_scalar_size(scalar.scalar), count = copy->object->size / size;
+    const char *expected = copy->expected;
+    if (memcmp(expected, output, copy->object->size) == 0) return SIZE_MAX;
     if (scalar.scalar == KN_HALF) tolerance = fmax(tolerance, 1.0 / 1024);
 
     double largest = 0;
@@ -174,7 +174,7 @@ static size_t first_difference(const kn_double *twin, const char *output, double
         if (isfinite(value) && value > largest) largest = value;
     }
     for (size_t i = 0; i < count; i++) {
-        const bool is_padding = twin->type.lanes == 3 && i % 4 == 3;
+        const bool is_padding = copy->type.lanes == 3 && i % 4 == 3;
         if (is_padding || memcmp(expected + i * size, output + i * size, size) == 0) continue;
         const double wanted = kn_get_lane(scalar, expected + i * size, 0);
         const double got = kn_get_lane(scalar, output + i * size, 0);
@@ -186,14 +186,14 @@ static size_t first_difference(const kn_double *twin, const char *output, double
 
 static kn_status compare(kn_replay *replay, kn_problem *problem)
 {
-    for (size_t i = 0; i < replay->doubles.count; i++) {
-        const kn_double *twin = &replay->doubles.items[i];
-        if (!twin->expected) continue;
-        KN_TRY(kn_read_mem(replay->kn, twin->object, twin->work, replay->output, problem));
-        const size_t index = first_difference(twin, replay->output, replay->tolerance);
+    for (size_t i = 0; i < replay->copies.count; i++) {
+        const kn_object_copy *copy = &replay->copies.items[i];
+        if (!copy->expected) continue;
+        KN_TRY(kn_read_mem(replay->kn, copy->object, copy->work, replay->output, problem));
+        const size_t index = first_difference(copy, replay->output, replay->tolerance);
         if (index != SIZE_MAX)
-            return kn_blame(problem, KN_ERROR_VALIDATION, "%s differs at value %zu",
-                            twin->object->title, index);
+            return kn_set_problem(problem, KN_ERROR_VALIDATION, "%s differs at value %zu",
+                                  copy->object->title, index);
     }
     return KN_OK;
 }

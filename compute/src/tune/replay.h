@@ -5,18 +5,18 @@
 #include "launch/frame.h"
 #include "program/program.h"
 
-typedef struct kn_double {
+typedef struct kn_object_copy {
     kn_object *object;
     cl_mem real, start, work;
     kn_type type;   /* of its elements, as kernels write them */
     void *expected; /* the baseline's output, if the batch writes it */
-} kn_double;
+} kn_object_copy;
 
 typedef struct kn_replay {
     kn_context *kn;
     kn_arena arena;
     double tolerance;
-    KN_ARRAY(kn_double) doubles;
+    KN_ARRAY(kn_object_copy) copies;
     KN_ARRAY(kn_command) commands; /* the tuner changes their launches */
     void *output;                  /* room for the largest object */
 } kn_replay;

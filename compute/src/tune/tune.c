@@ -15,24 +15,24 @@ static const char *const group_choices[] = {"32 64 128 256 512 1024",
                                             "4x4x4 8x4x4 8x8x4 16x4x4 32x4x2 64x2x2 8x8x8"};
 
 /* A define of a program, or the group of one of its kernels. */
-typedef struct contest {
+typedef struct sweep {
     kn_program_object *program;
     const char *name, *choices;
     char baseline[KN_SETTING_SIZE];
     const char *default_value; /* of a define; NULL for a group */
     uint32_t dimensions;
-} contest;
+} sweep;
 
 typedef struct tuner {
     kn_context *kn;
     kn_tune_desc desc;
     kn_replay replay;
-    KN_ARRAY(contest) contests;
+    KN_ARRAY(sweep) sweeps;
     size_t done, total;
     bool stopped;
 } tuner;
 
-static kn_subject subject_of(const contest *c)
+static kn_subject subject_of(const sweep *c)
 {
     return (kn_subject){c->program, c->default_value ? NULL : c->name};
 }
@@ -43,7 +43,7 @@ static kn_build *best_build(const kn_program_object *program)
 }
 
 /* Whether Knead would really use a group, or would cut it down to another of the choices. */
-static bool is_usable_group(tuner *t, const contest *c, const char *setting)
+static bool is_usable_group(tuner *t, const sweep *c, const char *setting)
 {
     size_t wish[3];
     kn_parse_group(setting, wish);
@@ -59,10 +59,10 @@ static bool is_usable_group(tuner *t, const contest *c, const char *setting)
     return usable;
 }
 
-static void add_contest(tuner *t, contest c)
+static void add_sweep(tuner *t, sweep c)
 {
-    for (size_t i = 0; i < t->contests.count; i++) {
-        const contest *known = &t->contests.items[i];
+    for (size_t i = 0; i < t->sweeps.count; i++) {
+        const sweep *known = &t->sweeps.items[i];
         if (known->program == c.program && strcmp(known->name, c.name) == 0) return;
     }
     kn_text challengers = {.arena = &t->replay.arena};
@@ -74,7 +74,7 @@ static void add_contest(tuner *t, contest c)
         t->total++;
     }
     c.choices = kn_text_string(&challengers);
-    contest *added = KN_PUSH(&t->replay.arena, t->contests);
+    sweep *added = KN_PUSH(&t->replay.arena, t->sweeps);
     if (added) *added = c;
     t->total++;
 }
@@ -86,14 +86,14 @@ static void list_defines(tuner *t, kn_program_object *program)
         const kn_tunable *tunable = &build->tunables.items[i];
         if (tunable->fixed || !kn_is_live(build, tunable->branch)) continue;
         kn_arena *arena = &t->replay.arena;
-        contest c = {program, kn_arena_string(arena, tunable->name), tunable->choices,
-                     .default_value = kn_arena_string(arena, tunable->default_value)};
+        sweep c = {program, kn_arena_string(arena, tunable->name), tunable->choices,
+                   .default_value = kn_arena_string(arena, tunable->default_value)};
         snprintf(c.baseline, sizeof c.baseline, "%s", tunable->value);
-        if (!arena->failed) add_contest(t, c);
+        if (!arena->failed) add_sweep(t, c);
     }
 }
 
-static void list_contests(tuner *t)
+static void list_sweeps(tuner *t)
 {
     for (size_t i = 0; i < t->replay.commands.count; i++)
         if (t->replay.commands.items[i].kind == KN_COMMAND_LAUNCH)
@@ -102,11 +102,11 @@ static void list_contests(tuner *t)
         const kn_command *command = &t->replay.commands.items[i];
         const kn_launch_command *launch = &command->launch;
         if (command->kind != KN_COMMAND_LAUNCH || !kn_chooses_group(launch)) continue;
-        contest c = {launch->kernel->program, launch->kernel->name,
-                     group_choices[launch->shape.dimensions - 1],
-                     .dimensions = launch->shape.dimensions};
+        sweep c = {launch->kernel->program, launch->kernel->name,
+                   group_choices[launch->shape.dimensions - 1],
+                   .dimensions = launch->shape.dimensions};
         kn_format_group(launch->group, c.dimensions, c.baseline);
-        add_contest(t, c);
+        add_sweep(t, c);
     }
 }
 
@@ -131,14 +131,14 @@ static kn_status check_buffers(const kn_launch_command *launch, kn_problem *prob
         if (parameter->kind != KN_ARG_BUFFER || !parameter->size_expression) continue;
         KN_TRY(kn_elements_wanted(launch, parameter, &elements, problem));
         if (elements > buffer->size / KN_MAX(parameter->size, 1))
-            return kn_blame(problem, KN_ERROR_RANGE, "'%s' would need a larger buffer",
-                            parameter->name);
+            return kn_set_problem(problem, KN_ERROR_RANGE, "'%s' would need a larger buffer",
+                                  parameter->name);
     }
     return KN_OK;
 }
 
 /* Points the subject's launches at a build, in a group that is NULL for the build's own. */
-static kn_status arrange(tuner *t, const contest *c, const kn_build *build, const size_t *group,
+static kn_status arrange(tuner *t, const sweep *c, const kn_build *build, const size_t *group,
                          kn_problem *problem)
 {
     for (size_t i = 0; i < t->replay.commands.count; i++) {
@@ -146,8 +146,8 @@ static kn_status arrange(tuner *t, const contest *c, const kn_build *build, cons
         kn_launch_command *launch = &t->replay.commands.items[i].launch;
         const kn_entry *entry = kn_find_entry(build, launch->kernel->name);
         if (!entry || !same_parameters(entry, launch->kernel->entry))
-            return kn_blame(problem, KN_ERROR_TYPE, "it changes the signature of '%s'",
-                            launch->kernel->name);
+            return kn_set_problem(problem, KN_ERROR_TYPE, "it changes the signature of '%s'",
+                                  launch->kernel->name);
         launch->entry = entry;
         KN_TRY(kn_plan(&t->kn->device, launch,
                        launch->shape.dimensions == c->dimensions ? group : NULL, problem));
@@ -156,32 +156,33 @@ static kn_status arrange(tuner *t, const contest *c, const kn_build *build, cons
     return KN_OK;
 }
 
-static kn_status with_setting(const contest *c, const char *setting, kn_tuning *tuning,
+static kn_status with_setting(const sweep *c, const char *setting, kn_tuning *tuning,
                               kn_problem *problem)
 {
     *tuning = c->program->watch->tuning;
     if (kn_put_setting(tuning, !c->default_value, c->name, setting,
                        c->default_value ? c->default_value : ""))
         return KN_OK;
-    return kn_blame(problem, KN_ERROR_RANGE, "there are too many settings, or one is too long");
+    return kn_set_problem(problem, KN_ERROR_RANGE,
+                          "there are too many settings, or one is too long");
 }
 
-static kn_status build_variant(tuner *t, const contest *c, const kn_tuning *tuning,
+static kn_status build_variant(tuner *t, const sweep *c, const kn_tuning *tuning,
                                kn_build **variant, kn_problem *problem)
 {
     *variant = kn_make_build(t->kn, &c->program->watch->recipe, tuning, t->kn->cl);
-    if (!*variant) return kn_blame_memory(problem);
+    if (!*variant) return kn_set_out_of_memory(problem);
     kn_account_build(t->kn, c->program, *variant);
     if ((*variant)->status != KN_OK) {
         kn_first_error(*variant, problem->text);
         return problem->status = (*variant)->status;
     }
     if (strcmp((*variant)->source.text.bytes, c->program->running->source.text.bytes) != 0)
-        return kn_blame(problem, KN_ERROR_FILE, "the file has changed since it was loaded");
+        return kn_set_problem(problem, KN_ERROR_FILE, "the file has changed since it was loaded");
     return KN_OK;
 }
 
-static kn_status try_setting(tuner *t, const contest *c, const char *setting, kn_build **variant,
+static kn_status try_setting(tuner *t, const sweep *c, const char *setting, kn_build **variant,
                              double *ms, kn_problem *problem)
 {
     kn_tuning tuning;
@@ -197,7 +198,7 @@ static kn_status try_setting(tuner *t, const contest *c, const char *setting, kn
     return kn_measure(&t->replay, subject_of(c), ms, problem);
 }
 
-static void report(tuner *t, const contest *c, const char *setting, kn_verdict verdict, double ms,
+static void report(tuner *t, const sweep *c, const char *setting, kn_verdict verdict, double ms,
                    const char *detail)
 {
     t->done += verdict != KN_TRIAL_WINNER;
@@ -206,7 +207,7 @@ static void report(tuner *t, const contest *c, const char *setting, kn_verdict v
 }
 
 /* Takes over the variant. */
-static kn_status adopt(tuner *t, const contest *c, const char *setting, kn_build *variant,
+static kn_status adopt(tuner *t, const sweep *c, const char *setting, kn_build *variant,
                        kn_problem *problem)
 {
     kn_program_object *program = c->program;
@@ -223,16 +224,16 @@ static kn_status adopt(tuner *t, const contest *c, const char *setting, kn_build
     return KN_OK;
 }
 
-static kn_status hold_contest(tuner *t, const contest *c, kn_problem *problem)
+static kn_status run_sweep(tuner *t, const sweep *c, kn_problem *problem)
 {
     double best_ms;
     const kn_status status = kn_measure(&t->replay, subject_of(c), &best_ms, problem);
     if (status == KN_ERROR_VALIDATION) {
         const kn_problem cause = *problem;
-        return kn_blame(problem, status,
-                        "the same work gives another result each time, so no variant can be "
-                        "checked: %s",
-                        cause.text);
+        return kn_set_problem(problem, status,
+                              "the same work gives another result each time, so no variant can be "
+                              "checked: %s",
+                              cause.text);
     }
     KN_TRY(status);
     report(t, c, c->baseline, KN_TRIAL_BASELINE, best_ms, "");
@@ -264,17 +265,17 @@ static kn_status hold_contest(tuner *t, const contest *c, kn_problem *problem)
 static kn_status search(tuner *t, kn_problem *problem)
 {
     KN_TRY(kn_open_replay(&t->replay, problem));
-    list_contests(t);
-    if (t->replay.arena.failed) return kn_blame_memory(problem);
+    list_sweeps(t);
+    if (t->replay.arena.failed) return kn_set_out_of_memory(problem);
 
     /* Settings are stored whoever wins, so that a cache that cannot keep them is always reported.
      * The search goes on without it, since this run can still use the winners. */
     kn_status stored = KN_OK;
     kn_problem store_problem;
-    for (size_t i = 0; i < t->contests.count && !t->stopped; i++) {
-        const contest *c = &t->contests.items[i];
+    for (size_t i = 0; i < t->sweeps.count && !t->stopped; i++) {
+        const sweep *c = &t->sweeps.items[i];
         const kn_watch *watch = c->program->watch;
-        KN_TRY(hold_contest(t, c, problem));
+        KN_TRY(run_sweep(t, c, problem));
         if (stored == KN_OK)
             stored = kn_store_tuning(t->kn, &watch->recipe, &watch->tuning, &store_problem);
     }

@@ -14,13 +14,13 @@ static size_t count_triangles(const struct aiMesh *mesh)
 }
 
 /* Returns 0 if they nest too deeply. */
-static size_t count_nodes(const struct aiNode *node, size_t depth, size_t *pieces)
+static size_t count_nodes(const struct aiNode *node, size_t depth, size_t *instances)
 {
     if (depth == KN_DEEPEST_NODE) return 0;
     size_t count = 1;
-    *pieces += node->mNumMeshes;
+    *instances += node->mNumMeshes;
     for (size_t i = 0; i < node->mNumChildren; i++) {
-        const size_t below = count_nodes(node->mChildren[i], depth + 1, pieces);
+        const size_t below = count_nodes(node->mChildren[i], depth + 1, instances);
         if (!below) return 0;
         count += below;
     }
@@ -46,7 +46,7 @@ static bool is_too_large(const kn_draft *draft)
 }
 
 /* Also counts the draft's vertices and indices. */
-static void list_pieces(kn_importer *in)
+static void list_instances(kn_importer *in)
 {
     kn_draft *draft = &in->draft;
     for (size_t node = 0; node < in->node_count; node++) {
@@ -55,10 +55,11 @@ static void list_pieces(kn_importer *in)
             const struct aiMesh *mesh = in->scene->mMeshes[placed->node->mMeshes[i]];
             const size_t triangles = count_triangles(mesh);
             if (!mesh->mVertices || (!in->points && !triangles)) continue;
-            in->pieces[in->piece_count++] = (kn_piece){.mesh = mesh,
-                                                       .node = node,
-                                                       .first_vertex = draft->vertex_count,
-                                                       .to_model = placed->to_model};
+            in->instances[in->instance_count++] =
+                (kn_mesh_instance){.mesh = mesh,
+                                   .node = node,
+                                   .first_vertex = draft->vertex_count,
+                                   .to_model = placed->to_model};
             draft->vertex_count += mesh->mNumVertices;
             draft->index_count += 3 * triangles;
             draft->has_uvs |= mesh->mTextureCoords[0] != NULL;
@@ -75,29 +76,31 @@ static void store(float to[3], struct aiVector3D from)
     to[2] = from.z + 0.0f;
 }
 
-void kn_place_position(const kn_piece *piece, struct aiVector3D position, float placed[3])
+void kn_place_position(const kn_mesh_instance *instance, struct aiVector3D position,
+                       float placed[3])
 {
-    aiTransformVecByMatrix4(&position, &piece->to_model);
+    aiTransformVecByMatrix4(&position, &instance->to_model);
     store(placed, position);
 }
 
-void kn_place_normal(const kn_piece *piece, struct aiVector3D normal, float placed[3])
+void kn_place_normal(const kn_mesh_instance *instance, struct aiVector3D normal, float placed[3])
 {
-    aiTransformVecByMatrix3(&normal, &piece->turn);
+    aiTransformVecByMatrix3(&normal, &instance->turn);
     if (!isnormal(aiVector3SquareLength(&normal))) return;
     aiVector3Normalize(&normal);
     store(placed, normal);
 }
 
-static kn_vertex read_vertex(const kn_importer *in, const kn_piece *piece, uint32_t index)
+static kn_vertex read_vertex(const kn_importer *in, const kn_mesh_instance *instance,
+                             uint32_t index)
 {
-    const struct aiMesh *mesh = piece->mesh;
+    const struct aiMesh *mesh = instance->mesh;
     kn_vertex vertex = {.color = {1, 1, 1, 1}};
-    kn_place_position(piece, mesh->mVertices[index], vertex.position);
+    kn_place_position(instance, mesh->mVertices[index], vertex.position);
     if (mesh->mNormals && !in->format->flat_normals)
-        kn_place_normal(piece, mesh->mNormals[index], vertex.normal);
+        kn_place_normal(instance, mesh->mNormals[index], vertex.normal);
     if (mesh->mNumAnimMeshes) {
-        vertex.piece = (uint32_t)(piece - in->pieces) + 1;
+        vertex.instance = (uint32_t)(instance - in->instances) + 1;
         vertex.source = index;
     }
     if (mesh->mTextureCoords[0])
@@ -122,18 +125,18 @@ static void add_part(kn_importer *in, const struct aiMesh *mesh, size_t first_in
     data->parts[*count - 1].index_count += in->draft.index_count - first_index;
 }
 
-static void add_piece(kn_importer *in, kn_piece *piece)
+static void add_instance(kn_importer *in, kn_mesh_instance *instance)
 {
-    const struct aiMesh *mesh = piece->mesh;
+    const struct aiMesh *mesh = instance->mesh;
     kn_draft *draft = &in->draft;
-    aiMatrix3FromMatrix4(&piece->turn, &piece->to_model);
-    const bool mirrored = aiMatrix3Determinant(&piece->turn) < 0;
-    aiMatrix3Inverse(&piece->turn);
-    aiTransposeMatrix3(&piece->turn);
+    aiMatrix3FromMatrix4(&instance->turn, &instance->to_model);
+    const bool mirrored = aiMatrix3Determinant(&instance->turn) < 0;
+    aiMatrix3Inverse(&instance->turn);
+    aiTransposeMatrix3(&instance->turn);
 
-    const size_t base = piece->first_vertex, first_index = draft->index_count;
+    const size_t base = instance->first_vertex, first_index = draft->index_count;
     for (uint32_t i = 0; i < mesh->mNumVertices; i++)
-        draft->vertices[base + i] = read_vertex(in, piece, i);
+        draft->vertices[base + i] = read_vertex(in, instance, i);
     if (in->points) return;
     for (size_t i = 0; i < mesh->mNumFaces; i++)
         for (size_t corner = 0; mesh->mFaces[i].mNumIndices == 3 && corner < 3; corner++)
@@ -162,21 +165,21 @@ static bool unpack(kn_draft *draft, kn_model *model)
 
 static bool survey(kn_importer *in, kn_error *error)
 {
-    size_t pieces = 1;
-    const size_t nodes = count_nodes(in->scene->mRootNode, 0, &pieces);
+    size_t instances = 1;
+    const size_t nodes = count_nodes(in->scene->mRootNode, 0, &instances);
     if (!nodes)
         return kn_set_error(error, "%s: the model is too large: its nodes nest over %d deep",
                             in->path, KN_DEEPEST_NODE);
     in->nodes = calloc(nodes, sizeof *in->nodes);
-    in->pieces = calloc(pieces, sizeof *in->pieces);
-    in->data->parts = calloc(pieces, sizeof *in->data->parts);
-    if (!in->nodes || !in->pieces || !in->data->parts)
+    in->instances = calloc(instances, sizeof *in->instances);
+    in->data->parts = calloc(instances, sizeof *in->data->parts);
+    if (!in->nodes || !in->instances || !in->data->parts)
         return kn_set_error(error, "%s: out of memory", in->path);
     list_nodes(in, in->scene->mRootNode, 0);
-    list_pieces(in);
-    if (!in->piece_count) {
+    list_instances(in);
+    if (!in->instance_count) {
         in->points = true;
-        list_pieces(in);
+        list_instances(in);
     }
     if (!in->draft.vertex_count)
         return kn_set_error(error, "%s: the model has no vertices", in->path);
@@ -195,7 +198,7 @@ static bool gather(kn_importer *in, kn_error *error)
         !kn_import_materials(in->data, in->scene, in->path, in->format) || !kn_start_rig(in))
         return kn_set_error(error, "%s: out of memory", in->path);
     draft->index_count = 0;
-    for (size_t i = 0; i < in->piece_count; i++) add_piece(in, &in->pieces[i]);
+    for (size_t i = 0; i < in->instance_count; i++) add_instance(in, &in->instances[i]);
 
     for (size_t i = 0; i < draft->vertex_count; i++)
         if (!glm_vec3_isvalid(draft->vertices[i].position))
@@ -223,7 +226,7 @@ bool kn_import_model(kn_model_data *data, const kn_model_source *source, kn_erro
         in.scene && survey(&in, error) && gather(&in, error) && finish(&in, error);
     free(in.nodes);
     free((void *)in.by_name);
-    free(in.pieces);
+    free(in.instances);
     free(in.draft.vertices);
     free(in.draft.indices);
     return imported;

@@ -108,7 +108,7 @@ static bool load(kn_model_data *data, const kn_model_source *source, kn_error *e
                             "%s: not a model that Knead reads: give cube, sphere, grid:N, or an "
                             ".obj, .gltf, .glb, .fbx, .ply or .stl file",
                             name);
-    if (source->format ? !kn_import_model_apart(data, source, error)
+    if (source->format ? !kn_import_in_child(data, source, error)
                        : !kn_make_builtin_model(data, name, error))
         return false;
     find_bounds(&data->model);

@@ -40,7 +40,7 @@ typedef struct kn_vertex {
     float position[3], normal[3], uv[2], color[4];
     float joint_weights[4];
     uint16_t joints[4];
-    uint32_t piece, source; /* with morph targets: its piece plus one, and its index there */
+    uint32_t instance, source; /* with morph targets: its instance plus one, and its index there */
 } kn_vertex;
 
 /* A mesh while it is read. A normal of zero has yet to be made. */
@@ -93,7 +93,7 @@ bool kn_is_builtin_model(const char *name);
 bool kn_make_builtin_model(kn_model_data *data, const char *name, kn_error *error);
 
 /* Runs kn_import_model in a child process, and takes the model from it. */
-bool kn_import_model_apart(kn_model_data *data, const kn_model_source *source, kn_error *error);
+bool kn_import_in_child(kn_model_data *data, const kn_model_source *source, kn_error *error);
 
 /* These are for that child. Assimp's scene ends with it. */
 bool kn_import_model(kn_model_data *data, const kn_model_source *source, kn_error *error);

@@ -9,8 +9,8 @@ enum { MOST_JOINTS = UINT16_MAX + 1 };
 
 static bool can_move(const kn_importer *in)
 {
-    for (size_t i = 0; i < in->piece_count; i++)
-        if (in->pieces[i].mesh->mNumBones || in->pieces[i].mesh->mNumAnimMeshes) return true;
+    for (size_t i = 0; i < in->instance_count; i++)
+        if (in->instances[i].mesh->mNumBones || in->instances[i].mesh->mNumAnimMeshes) return true;
     return in->scene->mNumAnimations > 0;
 }
 
@@ -62,16 +62,16 @@ static kn_node read_node(const struct aiNode *from)
 }
 
 /* A skinned mesh stands where its topmost bone puts it, whatever its own node says. */
-static void place_skin(const kn_importer *in, kn_piece *piece)
+static void place_skin(const kn_importer *in, kn_mesh_instance *instance)
 {
     const kn_placed_node *top = NULL;
-    for (size_t i = 0; i < piece->mesh->mNumBones; i++) {
-        const struct aiBone *bone = piece->mesh->mBones[i];
+    for (size_t i = 0; i < instance->mesh->mNumBones; i++) {
+        const struct aiBone *bone = instance->mesh->mBones[i];
         const kn_placed_node *node = kn_find_node(in, bone->mName.data);
         if (!node || (top && node > top)) continue;
         top = node;
-        piece->to_model = node->to_model;
-        aiMultiplyMatrix4(&piece->to_model, &bone->mOffsetMatrix);
+        instance->to_model = node->to_model;
+        aiMultiplyMatrix4(&instance->to_model, &bone->mOffsetMatrix);
     }
 }
 
@@ -90,7 +90,7 @@ bool kn_start_rig(kn_importer *in)
         in->by_name[i] = &in->nodes[i];
     }
     qsort((void *)in->by_name, in->node_count, sizeof *in->by_name, compare_names);
-    for (size_t i = 0; i < in->piece_count; i++) place_skin(in, &in->pieces[i]);
+    for (size_t i = 0; i < in->instance_count; i++) place_skin(in, &in->instances[i]);
     return true;
 }
 
@@ -102,14 +102,14 @@ static bool all_finite(const float *values, size_t count)
 }
 
 /* `offset` leads from the mesh's own space to the node's. False if there are too many joints. */
-static bool find_joint(const kn_importer *in, const kn_piece *piece, size_t node,
+static bool find_joint(const kn_importer *in, const kn_mesh_instance *instance, size_t node,
                        struct aiMatrix4x4 offset, uint16_t *found)
 {
-    struct aiMatrix4x4 to_mesh = piece->to_model;
+    struct aiMatrix4x4 to_mesh = instance->to_model;
     aiMatrix4Inverse(&to_mesh);
     if (!isfinite(to_mesh.a1)) {
         kn_set_error(&in->data->warning, "%s: '%s' starts with no size, and cannot grow", in->path,
-                     in->nodes[piece->node].node->mName.data);
+                     in->nodes[instance->node].node->mName.data);
         aiIdentityMatrix4(&to_mesh);
     }
     aiMultiplyMatrix4(&offset, &to_mesh);
@@ -146,7 +146,8 @@ static void add_influence(kn_vertex *vertex, uint16_t joint, float weight)
     }
 }
 
-static bool bind_bone(const kn_importer *in, const kn_piece *piece, const struct aiBone *bone)
+static bool bind_bone(const kn_importer *in, const kn_mesh_instance *instance,
+                      const struct aiBone *bone)
 {
     const kn_placed_node *node = kn_find_node(in, bone->mName.data);
     bool used = false;
@@ -154,32 +155,32 @@ static bool bind_bone(const kn_importer *in, const kn_piece *piece, const struct
     for (size_t i = 0; node && i < bone->mNumWeights; i++) {
         const struct aiVertexWeight *influence = &bone->mWeights[i];
         if (!isnormal(influence->mWeight) || influence->mWeight < 0 ||
-            influence->mVertexId >= piece->mesh->mNumVertices)
+            influence->mVertexId >= instance->mesh->mNumVertices)
             continue;
         if (!used &&
-            !find_joint(in, piece, (size_t)(node - in->nodes), bone->mOffsetMatrix, &joint))
+            !find_joint(in, instance, (size_t)(node - in->nodes), bone->mOffsetMatrix, &joint))
             return false;
         used = true;
-        add_influence(&in->draft.vertices[piece->first_vertex + influence->mVertexId], joint,
+        add_influence(&in->draft.vertices[instance->first_vertex + influence->mVertexId], joint,
                       influence->mWeight);
     }
     return true;
 }
 
 /* A vertex that no bone moves follows its mesh's node. */
-static bool bind_piece(const kn_importer *in, const kn_piece *piece)
+static bool bind_instance(const kn_importer *in, const kn_mesh_instance *instance)
 {
-    for (size_t i = 0; i < piece->mesh->mNumBones; i++)
-        if (!bind_bone(in, piece, piece->mesh->mBones[i])) return false;
+    for (size_t i = 0; i < instance->mesh->mNumBones; i++)
+        if (!bind_bone(in, instance, instance->mesh->mBones[i])) return false;
     struct aiMatrix4x4 identity;
     aiIdentityMatrix4(&identity);
     bool has_own = false;
     uint16_t own = 0;
-    for (size_t i = 0; i < piece->mesh->mNumVertices; i++) {
-        kn_vertex *vertex = &in->draft.vertices[piece->first_vertex + i];
+    for (size_t i = 0; i < instance->mesh->mNumVertices; i++) {
+        kn_vertex *vertex = &in->draft.vertices[instance->first_vertex + i];
         float *weights = vertex->joint_weights;
         if (weights[0] == 0) {
-            if (!has_own && !find_joint(in, piece, piece->node, identity, &own)) return false;
+            if (!has_own && !find_joint(in, instance, instance->node, identity, &own)) return false;
             has_own = true;
             add_influence(vertex, own, 1);
         }
@@ -193,8 +194,8 @@ bool kn_bind_joints(kn_importer *in, kn_error *error)
 {
     const kn_rig *rig = &in->data->rig;
     if (!rig->nodes) return true;
-    for (size_t i = 0; i < in->piece_count; i++)
-        if (!bind_piece(in, &in->pieces[i]))
+    for (size_t i = 0; i < in->instance_count; i++)
+        if (!bind_instance(in, &in->instances[i]))
             return kn_set_error(error, "%s: the model is too large: it has over %d joints",
                                 in->path, MOST_JOINTS);
     bool finite = true;
@@ -208,10 +209,10 @@ bool kn_bind_joints(kn_importer *in, kn_error *error)
 
 static size_t number_targets(const kn_importer *in)
 {
-    for (size_t i = 0; i < in->piece_count; i++) {
-        kn_range *targets = &in->nodes[in->pieces[i].node].targets;
-        if (targets->count < in->pieces[i].mesh->mNumAnimMeshes)
-            targets->count = in->pieces[i].mesh->mNumAnimMeshes;
+    for (size_t i = 0; i < in->instance_count; i++) {
+        kn_range *targets = &in->nodes[in->instances[i].node].targets;
+        if (targets->count < in->instances[i].mesh->mNumAnimMeshes)
+            targets->count = in->instances[i].mesh->mNumAnimMeshes;
     }
     size_t count = 0;
     for (size_t i = 0; i < in->node_count; i++) {
@@ -225,19 +226,20 @@ static size_t number_targets(const kn_importer *in)
 static bool read_targets(const kn_importer *in, size_t index)
 {
     const kn_vertex *vertex = &in->draft.vertices[index];
-    const kn_piece *piece = &in->pieces[vertex->piece - 1];
+    const kn_mesh_instance *instance = &in->instances[vertex->instance - 1];
     kn_model *model = &in->data->model;
     bool turns = false;
-    for (size_t i = 0; i < piece->mesh->mNumAnimMeshes; i++) {
-        const struct aiAnimMesh *shape = piece->mesh->mAnimMeshes[i];
-        const size_t target = in->nodes[piece->node].targets.first + i;
+    for (size_t i = 0; i < instance->mesh->mNumAnimMeshes; i++) {
+        const struct aiAnimMesh *shape = instance->mesh->mAnimMeshes[i];
+        const size_t target = in->nodes[instance->node].targets.first + i;
         /* Assimp gives an FBX target a weight of 1, whatever the file says. */
         if (in->format->is_gltf) in->data->rig.target_weights[target] = shape->mWeight;
         if (vertex->source >= shape->mNumVertices) continue;
         kn_vertex moved = *vertex;
         if (shape->mVertices)
-            kn_place_position(piece, shape->mVertices[vertex->source], moved.position);
-        if (shape->mNormals) kn_place_normal(piece, shape->mNormals[vertex->source], moved.normal);
+            kn_place_position(instance, shape->mVertices[vertex->source], moved.position);
+        if (shape->mNormals)
+            kn_place_normal(instance, shape->mNormals[vertex->source], moved.normal);
         const size_t at = 3 * (target * model->vertex_count + index);
         for (size_t x = 0; x < 3; x++) {
             model->target_positions[at + x] = moved.position[x] - vertex->position[x];
@@ -265,7 +267,7 @@ static bool import_targets(const kn_importer *in, kn_error *error)
         return kn_set_error(error, "%s: out of memory", in->path);
     bool turns = false;
     for (size_t i = 0; i < model->vertex_count; i++)
-        if (in->draft.vertices[i].piece) turns |= read_targets(in, i);
+        if (in->draft.vertices[i].instance) turns |= read_targets(in, i);
     if (!turns) {
         free(model->target_normals);
         model->target_normals = NULL;

@@ -45,7 +45,7 @@ static bool create_store(scene_planner *planner, scene_slot *slot, slot_form for
 }
 
 /* The running version's slot of this name, if its contents can be kept. */
-static const scene_slot *find_survivor(scene_planner *planner, scene_slot *slot)
+static const scene_slot *find_reusable_slot(scene_planner *planner, scene_slot *slot)
 {
     const scene_version *running = &planner->scene->version;
     const scene_slot *old = kn_scene_find_slot(running, slot->name);
@@ -60,7 +60,7 @@ static const scene_slot *find_survivor(scene_planner *planner, scene_slot *slot)
 
 static void borrow_stores(scene_planner *planner, scene_slot *slot)
 {
-    const scene_slot *old = find_survivor(planner, slot);
+    const scene_slot *old = find_reusable_slot(planner, slot);
     for (slot_form form = FORM_NOW; form < FORM_COUNT; form++) {
         if (!slot->forms[form].used) continue;
         if (old && old->forms[form].used)

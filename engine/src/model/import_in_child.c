@@ -87,7 +87,7 @@ static bool pass_model(channel *end, kn_model_data *data)
     return passed;
 }
 
-static void mend_pointers(kn_model_data *data, uintptr_t old_materials)
+static void relocate_pointers(kn_model_data *data, uintptr_t old_materials)
 {
     for (size_t i = 0; i < data->material_count; i++)
         data->materials[i].material.texture = data->materials[data->materials[i].owner].pixels;
@@ -98,14 +98,14 @@ static void mend_pointers(kn_model_data *data, uintptr_t old_materials)
     }
 }
 
-typedef struct verdict {
+typedef struct import_result {
     bool imported;
     kn_error error;
     kn_model_data data;
-} verdict;
+} import_result;
 
 /* The game's handlers, its terminal and its disk should not hear of a crash here. */
-static void go_quiet(void)
+static void silence_crashes(void)
 {
     static const int fatal[] = {SIGABRT, SIGALRM, SIGBUS, SIGFPE, SIGILL, SIGPIPE, SIGSEGV};
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) signal(fatal[i], SIG_DFL);
@@ -116,12 +116,12 @@ static void go_quiet(void)
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
 }
 
-static _Noreturn void be_the_child(const int ends[2], const kn_model_source *source)
+static _Noreturn void run_child(const int ends[2], const kn_model_source *source)
 {
     close(ends[0]);
-    go_quiet();
+    silence_crashes();
     channel end = {.descriptor = ends[1], .sends = true};
-    verdict sent = {0};
+    import_result sent = {0};
     sent.imported = kn_import_model(&sent.data, source, &sent.error);
     if (pass_bytes(&end, &sent, sizeof sent) && sent.imported) pass_model(&end, &sent.data);
     _exit(0);
@@ -130,12 +130,12 @@ static _Noreturn void be_the_child(const int ends[2], const kn_model_source *sou
 static bool receive(int descriptor, kn_model_data *data, const char *path, kn_error *error)
 {
     channel end = {.descriptor = descriptor};
-    verdict got;
+    import_result got;
     if (pass_bytes(&end, &got, sizeof got)) {
         if (!got.imported) return kn_set_error(error, "%s", got.error.text);
         *data = got.data;
         if (pass_model(&end, data)) {
-            mend_pointers(data, (uintptr_t)got.data.materials);
+            relocate_pointers(data, (uintptr_t)got.data.materials);
             return true;
         }
     }
@@ -167,7 +167,7 @@ static outcome try_child(kn_model_data *data, const kn_model_source *source, boo
     int ends[2];
     const bool has_pipe = pipe(ends) == 0;
     const pid_t child = has_pipe ? fork() : -1;
-    if (child == 0) be_the_child(ends, source);
+    if (child == 0) run_child(ends, source);
     if (child < 0)
         kn_set_error(error, "%s: cannot start its reader: %s", source->path, strerror(errno));
     if (!has_pipe) return FAILED;
@@ -185,7 +185,7 @@ static outcome try_child(kn_model_data *data, const kn_model_source *source, boo
 }
 
 /* The last try is patient, since a slow disk looks just like a held lock. */
-bool kn_import_model_apart(kn_model_data *data, const kn_model_source *source, kn_error *error)
+bool kn_import_in_child(kn_model_data *data, const kn_model_source *source, kn_error *error)
 {
     enum { TRIES = 4 };
     outcome result = STUCK;
