@@ -16,17 +16,9 @@ if(KNEAD_VKFFT_INCLUDE_DIR)
 endif()
 add_algorithm_test(frames EACH_SHARE)
 
-find_program(OCLGRIND oclgrind)
 foreach(name reduce scan sort grid kmeans)
   add_algorithm_test(${name})
   knead_add_test(algorithms.${name}.portable COMMAND test_algorithms_${name}
     ENVIRONMENT KNEAD_ALGORITHMS=portable)
-  # It loads itself ahead of every library, which a sanitizer does not allow.
-  if(OCLGRIND AND NOT KNEAD_SANITIZE)
-    knead_add_test(algorithms.${name}.oclgrind
-      COMMAND ${OCLGRIND} --data-races --uniform-writes $<TARGET_FILE:test_algorithms_${name}>
-      ENVIRONMENT KNEAD_ALGORITHMS=portable)
-    set_tests_properties(algorithms.${name}.oclgrind PROPERTIES
-      FAIL_REGULAR_EXPRESSION "data race;Invalid ;divergence;OCLGRIND FATAL")
-  endif()
+  knead_add_oclgrind_test(algorithms.${name} test_algorithms_${name})
 endforeach()

@@ -8,7 +8,10 @@ function(add_particle_test name)
   knead_add_test(particles.${name} COMMAND test_particles_${name} LAYER ${ARGN})
 endfunction()
 
-foreach(name motion emission colliders events)
+foreach(name motion emission colliders events launches)
   add_particle_test(${name})
 endforeach()
 add_particle_test(frames EACH_SHARE)
+
+# The form that a GPU runs, in which a group's work items share the work.
+knead_add_oclgrind_test(particles.launches test_particles_launches)

@@ -83,7 +83,6 @@ TEST(neither_updating_nor_polling_waits_for_the_device)
         assert_int_equal(report.event_count, 0);
     }
     open_gate();
-    settle();
     assert_true(settle().event_count > 0);
 }
 

@@ -82,6 +82,21 @@ function(knead_add_test name)
   endforeach()
 endfunction()
 
+# knead_add_oclgrind_test(NAME PROGRAM [ENVIRONMENT...])
+# Runs the portable kernels as NAME.oclgrind, which fails on a race or a stray access.
+find_program(OCLGRIND oclgrind)
+function(knead_add_oclgrind_test name program)
+  # It loads itself ahead of every library, which a sanitizer does not allow.
+  if(OCLGRIND AND NOT KNEAD_SANITIZE)
+    knead_add_test(${name}.oclgrind
+      # Inlining a function that returns a struct leaves an intrinsic that it does not know.
+      COMMAND ${OCLGRIND} --data-races --uniform-writes --build-options -fno-inline $<TARGET_FILE:${program}>
+      ENVIRONMENT KNEAD_ALGORITHMS=portable ${ARGN})
+    set_tests_properties(${name}.oclgrind PROPERTIES
+      FAIL_REGULAR_EXPRESSION "data race;Invalid ;divergence;OCLGRIND FATAL")
+  endif()
+endfunction()
+
 knead_test_program(test_support test_support.c)
 knead_add_test(support COMMAND test_support)
 

@@ -24,7 +24,7 @@ typedef struct kn_particles { uint64_t id; } kn_particles;
 enum { KN_MAX_EMITTERS = 16, KN_MAX_FORCES = 16, KN_MAX_COLLIDERS = 16, KN_MAX_KEYS = 8 };
 
 typedef struct kn_particles_desc {
-    size_t capacity; /* a step's work grows with it, however few are alive */
+    size_t capacity; /* the most that can be alive */
     uint32_t seed;
     double step;    /* a fixed step in seconds, which repeats the same particles at any frame rate.
                        By default each update is cut into equal steps of at most 1/30 */
@@ -44,7 +44,7 @@ static inline kn_particles kn_create_particles(kn_context *kn, const kn_particle
     return kn_create_particles_sized(kn, desc, sizeof *desc);
 }
 
-/* Waits for the system's work. A null handle is ignored. */
+/* Work that was recorded or submitted still runs. A null handle is ignored. */
 KN_API kn_status kn_destroy_particles(kn_context *kn, kn_particles particles);
 
 /* ---- Emitters ------------------------------------------------------------------------------- */

@@ -36,10 +36,10 @@ static kn_status check_choice(kn_context *kn, const char *caller, const char *na
 static kn_system *find_rule(kn_context *kn, kn_particles handle, const char *caller, uint32_t index,
                             uint32_t count)
 {
-    kn_system *system = kn_find_system(kn, handle, caller);
+    kn_call call = kn_start_call(kn, caller);
+    kn_system *system = kn_get_record(&call, &kn_system_type, handle.id);
     if (!system || check_choice(kn, caller, "the index", index, count, KN_ERROR_RANGE) != KN_OK)
         return NULL;
-    system->rules_changed = true;
     return system;
 }
 
@@ -169,13 +169,6 @@ static kn_status take_mesh(kn_context *kn, kn_emitter *emitter, const kn_emitter
 {
     kn_mesh_layout mesh = {0};
     if (desc->shape == KN_EMIT_MESH && lay_out_mesh(kn, desc, &mesh)) return kn_last_status(kn);
-    if (mesh.triangle_count != emitter->mesh.triangle_count) {
-        const kn_buffer_desc sums = {mesh.triangle_count * sizeof(float), .label = "emitter areas"};
-        const kn_buffer areas = sums.size ? kn_create_buffer(kn, &sums) : (kn_buffer){0};
-        if (sums.size && !areas.id) return kn_last_status(kn);
-        kn_destroy_buffer(kn, emitter->areas);
-        emitter->areas = areas;
-    }
     emitter->mesh = mesh;
     emitter->positions = mesh.triangle_count ? desc->mesh_positions.buffer : (kn_buffer){0};
     emitter->indices = mesh.index_size ? desc->mesh_indices : (kn_buffer){0};
@@ -239,7 +232,7 @@ static kn_emitter_rule make_emitter_rule(const kn_emitter_desc *desc)
 
 static void link_children(kn_system *system)
 {
-    kn_emitter_rule *rules = system->rules.emitters;
+    kn_emitter_rule *rules = system->emitter_rules;
     for (int i = 0; i < KN_MAX_EMITTERS; i++) rules[i].children = 0;
     for (int i = 0; i < KN_MAX_EMITTERS; i++)
         if (system->emitters[i].is_set && rules[i].trigger)
@@ -256,8 +249,9 @@ kn_status kn_set_emitter_sized(kn_context *kn, kn_particles handle, uint32_t ind
     kn_copy_struct(&desc, sizeof desc, given, desc_size);
     if (given) {
         if (check_emitter(kn, &desc) || take_mesh(kn, emitter, &desc)) return kn_last_status(kn);
-        system->rules.emitters[index] = make_emitter_rule(&desc);
+        system->emitter_rules[index] = make_emitter_rule(&desc);
     }
+    if (index >= system->step.emitter_count) system->step.emitter_count = index + 1;
     emitter->is_set = given != NULL;
     if (!emitter->is_set) {
         emitter->has_stepped = emitter->has_place = false;
@@ -290,26 +284,26 @@ kn_status kn_set_force_sized(kn_context *kn, kn_particles handle, uint32_t index
     if (desc.kind == KN_FORCE_VORTEX && !normalize(desc.vector, desc.vector, 3))
         return kn_fail(kn, KN_ERROR_USAGE, "%s: a vortex needs an axis in vector", caller);
 
-    system->rules.forces[index] =
+    system->forces[index] =
         (kn_force_rule){.vector = {desc.vector[0], desc.vector[1], desc.vector[2]},
                         .position = {desc.position[0], desc.position[1], desc.position[2]},
                         .strength = desc.strength,
                         .radius = desc.radius > 0 ? desc.radius : 1,
                         .kind = desc.kind,
                         .emitters = given ? mask_or_all(desc.emitters) : 0};
-    if (index >= system->rules.force_count) system->rules.force_count = index + 1;
+    if (index >= system->step.force_count) system->step.force_count = index + 1;
     return KN_OK;
 }
 
-static kn_status take_heights(kn_system *system, uint32_t index, const kn_collider_desc *desc)
+static kn_status take_heights(kn_context *kn, kn_system *system, uint32_t index,
+                              const kn_collider_desc *desc)
 {
-    kn_context *kn = system->call.kn;
-    kn_rules *rules = &system->rules;
+    kn_particle_step *step = &system->step;
     if (desc->shape != KN_COLLIDE_HEIGHTS) {
-        if (rules->colliders[index].shape == KN_COLLIDE_HEIGHTS) system->heights = (kn_buffer){0};
+        if (system->colliders[index].shape == KN_COLLIDE_HEIGHTS) system->heights = (kn_buffer){0};
         return KN_OK;
     }
-    if (system->heights.id && rules->colliders[index].shape != KN_COLLIDE_HEIGHTS)
+    if (system->heights.id && system->colliders[index].shape != KN_COLLIDE_HEIGHTS)
         return kn_fail(kn, KN_ERROR_USAGE,
                        "kn_set_collider: the system has a height field already");
     kn_view view = desc->heights;
@@ -324,10 +318,10 @@ static kn_status take_heights(kn_system *system, uint32_t index, const kn_collid
     if (desc->half_size[0] <= 0 || desc->half_size[2] <= 0)
         return kn_fail(kn, KN_ERROR_USAGE, "kn_set_collider: heights need half_size's x and z");
     system->heights = view.buffer;
-    rules->height_offset = view.offset / sizeof(float);
-    rules->height_stride = (uint32_t)(view.stride / sizeof(float));
-    rules->height_columns = desc->columns;
-    rules->height_rows = (uint32_t)(view.count / desc->columns);
+    step->height_offset = view.offset / sizeof(float);
+    step->height_stride = (uint32_t)(view.stride / sizeof(float));
+    step->height_columns = desc->columns;
+    step->height_rows = (uint32_t)(view.count / desc->columns);
     return KN_OK;
 }
 
@@ -345,10 +339,10 @@ kn_status kn_set_collider_sized(kn_context *kn, kn_particles handle, uint32_t in
                             FIELD(&desc, friction, true)};
     if (check_fields(kn, caller, fields, COUNT(fields)) ||
         check_choice(kn, caller, "shape", desc.shape, KN_COLLIDE_HEIGHTS + 1, KN_ERROR_USAGE) ||
-        take_heights(system, index, &desc))
+        take_heights(kn, system, index, &desc))
         return kn_last_status(kn);
 
-    system->rules.colliders[index] = (kn_collider_rule){
+    system->colliders[index] = (kn_collider_rule){
         .pose = make_pose(desc.position, desc.rotation),
         .extent = {desc.half_size[0], desc.half_size[1], desc.half_size[2], desc.radius},
         .velocity = {desc.velocity[0], desc.velocity[1], desc.velocity[2]},
@@ -357,6 +351,6 @@ kn_status kn_set_collider_sized(kn_context *kn, kn_particles handle, uint32_t in
         .shape = desc.shape,
         .emitters = given ? mask_or_all(desc.emitters) : 0,
         .kills = desc.kills};
-    if (index >= system->rules.collider_count) system->rules.collider_count = index + 1;
+    if (index >= system->step.collider_count) system->step.collider_count = index + 1;
     return KN_OK;
 }

@@ -1,10 +1,10 @@
-/* The host's side of kernels/knead/particles/rules.cl and emit.cl. */
+/* The host's side of kernels/knead/particles/rules.cl and triangles.cl. */
 #ifndef KNEAD_PARTICLES_RULES_H
 #define KNEAD_PARTICLES_RULES_H
 
 #include <knead/particles.h>
 
-enum { KN_PARTICLE_SIZE = 96, KN_LIST_COUNT = 4, KN_HIT_FLAG = 4, KN_DIED_FLAG = 8 };
+enum { KN_PARTICLE_SIZE = 96, KN_HIT_FLAG = 4, KN_DIED_FLAG = 8 };
 
 typedef struct kn_pose {
     float position[4], rotation[4];
@@ -39,28 +39,33 @@ typedef struct kn_collider_rule {
     uint32_t shape, emitters, kills, unused[3];
 } kn_collider_rule;
 
-typedef struct kn_rules {
-    kn_emitter_rule emitters[KN_MAX_EMITTERS];
-    kn_force_rule forces[KN_MAX_FORCES];
-    kn_collider_rule colliders[KN_MAX_COLLIDERS];
-    uint64_t height_offset;
-    uint32_t height_stride, height_columns, height_rows;
-    uint32_t force_count, collider_count, capacity, event_capacity, seed, unused[2];
-} kn_rules;
-
-typedef struct kn_tally {
-    uint64_t born, dropped, lost_events;
-    uint32_t alive, events, vacancies, children, next_id;
-    float bounds[6], largest, unused[2];
-} kn_tally;
-
 typedef struct kn_batch {
     kn_pose from, to;
     kn_birth_rule birth;
     float velocity[4];
-    float start, interval, dt;
-    uint32_t emitter, first, unused[3];
+    float start, interval;
+    uint32_t emitter, first;
+    uint64_t triangles;
+    uint32_t triangle_count, count;
 } kn_batch;
+
+enum { KN_BY_SLOT, KN_SORTED_IN_GROUP, KN_SORTED_BY_HOST };
+
+typedef struct kn_particle_step {
+    float eye[4];
+    uint64_t emitted, rules_at, report_at, events_at, height_offset;
+    uint32_t height_stride, height_columns, height_rows;
+    uint32_t emitter_count, force_count, collider_count, batch_count;
+    uint32_t capacity, event_room, vertex_count, seed, stamp;
+    uint32_t is_first, reports_events, reports_bounds, order;
+    float dt, time, lead;
+    uint32_t unused[3];
+} kn_particle_step;
+
+typedef struct kn_tally {
+    uint64_t born, dropped, lost_events;
+    uint32_t alive, events, used, children, next_id, stamp, shown, filled, moved, events_before;
+} kn_tally;
 
 typedef struct kn_mesh_layout {
     uint64_t position_offset, index_offset;

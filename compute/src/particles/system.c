@@ -1,64 +1,73 @@
-/* Making, finding and destroying a context's particle systems. */
+/* Making and destroying particle systems. */
 #include "system.h"
 
-#include <math.h>
-#include <string.h>
+#include "schedule.h"
+
+#include <stdlib.h>
 
 static const size_t most_particles = (size_t)1 << 28;
 
-/* A kernel's argument of one of these names gets that store. */
-static const char *const store_names[KN_STORES] = {
-    "particles", "rules", "tally", "ranks", "contacts", "order", "keys", "instances", "command"};
-
 static void release(kn_context *kn, void *record)
 {
-    kn_system *system = record;
-    kn_close_mailbox(system);
-    for (int i = 0; i < KN_STORES; i++) kn_destroy_buffer(kn, system->stores[i]);
-    for (int i = 0; i < KN_MAX_EMITTERS; i++) kn_destroy_buffer(kn, system->emitters[i].areas);
-    kn_free(kn, system->bursts);
+    const kn_system *system = record;
+    const kn_buffer buffers[] = {system->particles, system->state, system->instances,
+                                 system->command};
+    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) kn_destroy_buffer(kn, buffers[i]);
+    kn_free(kn, system->batches);
+    kn_free(kn, system->received.waiting.items);
+    kn_free(kn, system->received.polled.items);
 }
 
-static const kn_record_type type = {"particle system", sizeof(kn_system), release};
+const kn_record_type kn_system_type = {"particle system", sizeof(kn_system), release};
 
-static bool make_stores(kn_system *system)
+size_t kn_most_particle_groups(const kn_call *call)
+{
+    return (size_t)call->form.compute_units *
+           (getenv("X_GROUPS") ? (size_t)atoi(getenv("X_GROUPS")) : 8);
+}
+
+void kn_choose_update(kn_call *call)
+{
+    kn_choose_variant(call, "particles/system", "update_particles", "GROUP=%u", call->form.group);
+}
+
+kn_buffer kn_particle_work(kn_call *call, const kn_system *system)
+{
+    const size_t words = 2 * system->desc.capacity + 4 * (kn_most_particle_groups(call) + 1);
+    return kn_scratch(call, "particle marks and order", words * sizeof(uint32_t));
+}
+
+static kn_buffer make_drawn_buffer(kn_call *call, const void *data, size_t size, const char *label)
 {
     kn_context_info context;
-    if (!kn_keep_status(&system->call, kn_get_info(system->call.kn, &context))) return false;
-    const bool shared = context.share != KN_SHARE_NONE;
-    const size_t slots = system->desc.capacity;
-    const uint32_t command[5] = {system->desc.vertex_count};
-    const kn_buffer_desc descs[KN_STORES] = {
-        {slots * KN_PARTICLE_SIZE, .label = "the particle pool"},
-        {sizeof system->rules, .data = &system->rules, .label = "particle rules"},
-        {sizeof(kn_tally) + system->desc.event_capacity * sizeof(kn_particle_event),
-         .label = "particle events"},
-        {(slots * KN_LIST_COUNT + 1) * sizeof(uint32_t), .label = "particle ranks"},
-        {slots * sizeof(float[4]), .label = "particle contacts"},
-        {slots * sizeof(uint32_t), .label = "the particles' order"},
-        {slots * sizeof(float), .label = "particle depths"},
-        {slots * sizeof(kn_particle_instance), .shared = shared, .fetch = KN_WHEN_TOLD,
-         .label = "particle instances"},
-        {sizeof command, .data = command, .shared = shared, .fetch = KN_WHEN_TOLD,
-         .label = "the particles' draw command"}};
-    for (int i = 0; i < KN_STORES; i++) {
-        system->stores[i] = kn_create_buffer(system->call.kn, &descs[i]);
-        if (!kn_keep_made(&system->call, system->stores[i].id)) return false;
-    }
-    return true;
+    if (!kn_keep_status(call, kn_get_info(call->kn, &context))) return (kn_buffer){0};
+    const kn_buffer buffer = kn_create_buffer(
+        call->kn, &(kn_buffer_desc){size, .data = data, .shared = context.share != KN_SHARE_NONE,
+                                    .fetch = KN_WHEN_TOLD, .label = label});
+    kn_keep_made(call, buffer.id);
+    return buffer;
 }
 
-void kn_choose_stage(kn_system *system, const char *kernel)
+static void build(kn_call *call, kn_system *system)
 {
-    kn_call *call = &system->call;
-    kn_choose_kernel(call, "particles/system", kernel);
-    kn_kernel_info info = {0};
-    kn_arg_info arg;
-    if (!call->status) call->status = kn_get_kernel_info(call->kn, call->kernel, &info);
-    for (size_t i = 0; i < info.arg_count && !kn_get_arg_info(call->kn, call->kernel, i, &arg); i++)
-        for (int store = 0; store < KN_STORES; store++)
-            if (strcmp(arg.name, store_names[store]) == 0)
-                kn_pass_buffer(call, arg.name, system->stores[store]);
+    const kn_particles_desc *desc = &system->desc;
+    const size_t slots = desc->capacity, slot_state = sizeof(float[4]) + 3 * sizeof(uint32_t);
+    const uint32_t command[5] = {desc->vertex_count};
+    system->step = (kn_particle_step){.emitter_count = 1,
+                                      .capacity = (uint32_t)slots,
+                                      .vertex_count = desc->vertex_count,
+                                      .seed = desc->seed,
+                                      .reports_bounds = desc->bounds};
+    system->particles = kn_make_buffer(call, NULL, slots * KN_PARTICLE_SIZE, "the particle pool");
+    system->state =
+        kn_make_buffer(call, NULL, sizeof(kn_tally) + slots * slot_state, "particle lists");
+    system->instances =
+        make_drawn_buffer(call, NULL, slots * sizeof(kn_particle_instance), "particle instances");
+    system->command =
+        make_drawn_buffer(call, command, sizeof command, "the particles' draw command");
+    /* Now, rather than in the middle of a game's frame. */
+    kn_particle_work(call, system);
+    kn_choose_update(call);
 }
 
 static kn_status check_desc(kn_context *kn, const kn_particles_desc *desc)
@@ -71,7 +80,7 @@ static kn_status check_desc(kn_context *kn, const kn_particles_desc *desc)
     if (!isfinite(desc->step + desc->prewarm) || desc->step < 0 || desc->prewarm < 0)
         return kn_fail(kn, KN_ERROR_USAGE,
                        "kn_create_particles: step and prewarm must be finite, and not negative");
-    if (kn_count_steps(desc->step, desc->prewarm) > KN_MOST_STEPS)
+    if (kn_schedule_steps(desc->step, 0, desc->prewarm).count > KN_MOST_STEPS)
         return kn_fail(
             kn, KN_ERROR_RANGE,
             "kn_create_particles: prewarm is more than %d steps: shorten it, or lengthen the step",
@@ -83,47 +92,34 @@ static kn_status check_desc(kn_context *kn, const kn_particles_desc *desc)
 kn_particles kn_create_particles_sized(kn_context *kn, const kn_particles_desc *given,
                                        size_t desc_size)
 {
-    if (!kn) return (kn_particles){0};
     kn_particles_desc desc;
     kn_copy_struct(&desc, sizeof desc, given, desc_size);
     if (!desc.event_capacity) desc.event_capacity = 1024;
     if (!desc.vertex_count) desc.vertex_count = 4;
     kn_call call = kn_start_call(kn, "kn_create_particles");
-    kn_system *system = check_desc(kn, &desc) == KN_OK ? kn_new_record(&call, &type) : NULL;
+    if (!call.status) call.status = check_desc(kn, &desc);
+    kn_system *system = kn_new_record(&call, &kn_system_type);
     if (!system) return (kn_particles){0};
-
-    system->call = call;
     system->desc = desc;
-    system->rules.capacity = (uint32_t)desc.capacity;
-    system->rules.event_capacity = (uint32_t)desc.event_capacity;
-    system->rules.seed = desc.seed;
-    if (make_stores(system)) kn_keep_made(&system->call, kn_open_mailbox(system));
-    if (!system->call.status) kn_move_step(system, 0, 0, false); /* finds every slot vacant */
-    call = system->call;
-    return (kn_particles){kn_add_record(&call, system)};
-}
-
-kn_system *kn_find_system(kn_context *kn, kn_particles handle, const char *caller)
-{
-    kn_call call = kn_start_call(kn, caller);
-    kn_system *system = kn_get_record(&call, &type, handle.id);
-    if (system) system->call = call;
-    return system;
+    build(&call, system);
+    const uint64_t id = kn_add_record(&call, system);
+    if (id) system->id = id;
+    return (kn_particles){id};
 }
 
 kn_status kn_destroy_particles(kn_context *kn, kn_particles handle)
 {
-    return kn_destroy_record(kn_start_call(kn, "kn_destroy_particles"), &type, handle.id);
+    return kn_destroy_record(kn_start_call(kn, "kn_destroy_particles"), &kn_system_type, handle.id);
 }
 
 kn_status kn_get_particles_info_sized(kn_context *kn, kn_particles handle, kn_particles_info *info,
                                       size_t info_size)
 {
-    const kn_system *system = kn_find_system(kn, handle, "kn_get_particles_info");
-    if (!system) return kn_last_status(kn);
-    if (!info) return kn_fail(kn, KN_ERROR_USAGE, "kn_get_particles_info: info is null");
-    const kn_particles_info whole = {system->desc.capacity, system->stores[KN_STORE_INSTANCES],
-                                     system->stores[KN_STORE_COMMAND]};
+    kn_call call = kn_start_call(kn, "kn_get_particles_info");
+    const kn_system *system = kn_get_record(&call, &kn_system_type, handle.id);
+    kn_expect(&call, info, "info is null");
+    if (!system || !info) return call.status;
+    const kn_particles_info whole = {system->desc.capacity, system->instances, system->command};
     kn_copy_struct(info, info_size, &whole, sizeof whole);
     return KN_OK;
 }

@@ -1,4 +1,4 @@
-/* A particle system on the host, and what its files ask of each other. */
+/* A particle system on the host. */
 #ifndef KNEAD_PARTICLES_SYSTEM_H
 #define KNEAD_PARTICLES_SYSTEM_H
 
@@ -6,20 +6,8 @@
 
 #include "kit/records.h"
 
-#define KN_NO_TIME 1e-9 /* an update of at most this many seconds counts as a pause */
-
-typedef enum kn_store {
-    KN_STORE_PARTICLES,
-    KN_STORE_RULES,
-    KN_STORE_TALLY,
-    KN_STORE_RANKS,
-    KN_STORE_CONTACTS,
-    KN_STORE_ORDER,
-    KN_STORE_KEYS,
-    KN_STORE_INSTANCES,
-    KN_STORE_COMMAND,
-    KN_STORES
-} kn_store;
+/* One group updates up to this many faster than more groups would in more launches. */
+enum { KN_FEW_PARTICLES = 2048 };
 
 typedef struct kn_emitter {
     bool is_set;
@@ -29,72 +17,56 @@ typedef struct kn_emitter {
     bool has_stepped;                 /* so that last_pose means something */
     float last_place[3], velocity[3]; /* as of the latest update that took time, step or no step */
     bool has_place;
-    kn_buffer positions, indices, areas;
+    kn_buffer positions, indices;
     kn_mesh_layout mesh;
-    bool measured; /* in this update */
 } kn_emitter;
 
-typedef struct kn_pending_burst {
-    kn_batch batch;
-    uint32_t count;
-} kn_pending_burst;
+typedef struct kn_particle_events {
+    kn_particle_event *items;
+    size_t count, capacity;
+} kn_particle_events;
 
-/* Updates whose events may be on their way. Beyond that, they gather on the device. */
-enum { KN_DELIVERIES = 4 };
-
-typedef struct kn_mailbox {
-    char *parcels; /* each a tally, then room for the events */
-    kn_ticket tickets[KN_DELIVERIES];
-    uint64_t sent, taken;
-    bool overdue;              /* the latest update found every parcel in use */
-    kn_particle_event *events; /* the latest poll's */
-    kn_tally latest;
-} kn_mailbox;
+/* What has come back from the device. */
+typedef struct kn_received {
+    kn_tally tally;
+    float bounds[8];      /* the least position and size, then the least of their negatives */
+    uint64_t emitted;     /* the system's, as of that update */
+    uint64_t lost_events; /* on the host */
+    kn_particle_events waiting, polled;
+} kn_received;
 
 typedef struct kn_system {
-    kn_call call;     /* the present one */
-    kn_call optional; /* its parts whose failure does not stop the rest */
+    uint64_t id;
     kn_particles_desc desc;
-    kn_buffer stores[KN_STORES];
+    kn_buffer particles, state, instances, command;
 
-    kn_rules rules;
-    bool rules_changed;
-    bool has_children, has_events; /* once set they stay, as particles outlive their emitters */
+    kn_particle_step step; /* its counts and heights last; each step sets the rest */
+    kn_emitter_rule emitter_rules[KN_MAX_EMITTERS];
+    kn_force_rule forces[KN_MAX_FORCES];
+    kn_collider_rule colliders[KN_MAX_COLLIDERS];
     kn_emitter emitters[KN_MAX_EMITTERS];
     kn_buffer heights;
-    kn_pending_burst *bursts;
-    size_t burst_count, burst_room;
+    bool has_children, has_events; /* once set they stay, as particles outlive their emitters */
 
-    bool started;
+    kn_batch *batches; /* between updates, the bursts that wait */
+    size_t batch_count, batch_capacity;
+    uint64_t emitted; /* all the births that the host has asked for */
+
+    bool started, has_sorted;
     double time; /* of the latest step's end */
     double lead; /* in steps: how far that is ahead of the frame */
-    kn_mailbox mailbox;
+    kn_received received;
 } kn_system;
 
-/* NULL, with an error that names `caller`, for a bad handle. It clears the system's status. */
-kn_system *kn_find_system(kn_context *kn, kn_particles handle, const char *caller);
+extern const kn_record_type kn_system_type;
 
-/* Chooses one of the system's kernels, and gives it the stores that it names. */
-void kn_choose_stage(kn_system *system, const char *kernel);
+/* The most groups that an update uses. */
+size_t kn_most_particle_groups(const kn_call *call);
 
-/* Works out the emitters' velocities from how far they moved in an update's `dt`. */
-void kn_track_emitters(kn_system *system, double dt);
+/* Chooses the kernel that updates systems. */
+void kn_choose_update(kn_call *call);
 
-/* Records a step's births, and returns how many the host asked for. The step runs from `start` to
- * `end` of the way from the emitters' last poses to their present ones. */
-uint64_t kn_emit_step(kn_system *system, double dt, float start, float end);
-
-/* Of a prewarm, and of one update's own. */
-enum { KN_MOST_STEPS = 10000 };
-
-/* How many steps that time takes from the start. `step` is kn_particles_desc's. */
-double kn_count_steps(double step, double seconds);
-
-/* Records the motion, and ranks the slots for the next step. */
-void kn_move_step(kn_system *system, double dt, uint64_t emitted, bool reports);
-
-bool kn_open_mailbox(kn_system *system);
-void kn_send_mail(kn_system *system);
-void kn_close_mailbox(kn_system *system);
+/* The scratch that it takes as `work`. */
+kn_buffer kn_particle_work(kn_call *call, const kn_system *system);
 
 #endif

@@ -1,186 +1,263 @@
-/* Cuts an update into steps, and records each one and the picture after them. */
-#include "system.h"
+/* Records an update: its steps, and the picture after them. */
+#include "births.h"
+#include "reports.h"
+#include "schedule.h"
+
+#include "base/heap.h"
+#include "kit/upload.h"
 
 #include <knead/algorithms.h>
 
-#include <math.h>
-#include <string.h>
+/* As in system.cl. */
+enum { EMIT = 1, MOVE = 2, LIST = 4, LIST_DEPTHS = 8, SORT = 16, SHOW = 32 };
 
-/* How some time is stepped through. */
-typedef struct schedule {
-    double count, dt;
-    double lead; /* the system's, after it */
-} schedule;
+typedef struct update {
+    kn_call call;
+    kn_system *system;
+    size_t groups;
+    uint32_t phases; /* that wait to be launched together */
+    kn_buffer work, uploads;
+    kn_report_place report;
+    kn_gathered meshes;
+    kn_status kernel_status; /* of the user's, whose failure does not stop the rest */
+} update;
 
-static kn_address in_tally(const kn_system *system, size_t offset)
+/* Where a launch's rules are put together. */
+typedef struct packed_rules {
+    char *bytes;
+    size_t capacity;
+} packed_rules;
+
+static char packed_key;
+
+static void release_packed(kn_context *kn, void *state)
 {
-    return (kn_address){system->stores[KN_STORE_TALLY], offset};
+    kn_free(kn, ((packed_rules *)state)->bytes);
+    kn_free(kn, state);
 }
 
-static void pass_float(kn_call *call, const char *arg, double value)
+/* Only the slots in use go, so a small system's rules are a few hundred bytes. */
+static void upload_rules(update *self)
 {
-    if (!call->status) call->status = kn_set_float(call->kn, call->kernel, arg, (float)value);
+    kn_call *call = &self->call;
+    kn_system *system = self->system;
+    kn_particle_step *step = &system->step;
+    const struct {
+        const void *items;
+        size_t size;
+    } parts[] = {{system->emitter_rules, step->emitter_count * sizeof(kn_emitter_rule)},
+                 {system->forces, step->force_count * sizeof(kn_force_rule)},
+                 {system->colliders, step->collider_count * sizeof(kn_collider_rule)},
+                 {system->batches, step->batch_count * sizeof(kn_batch)}};
+    packed_rules *packed = kn_layer_state(call->kn, &packed_key, sizeof *packed, release_packed);
+    if (!kn_keep_made(call, packed) || !packed) return;
+    size_t size = 0;
+    for (size_t i = 0; i < KN_COUNT(parts); size += parts[i++].size) {
+        if (!kn_keep_status(call, kn_reserve_array(call->kn, &packed->bytes, &packed->capacity,
+                                                   size + parts[i].size, 1)))
+            return;
+        memcpy(packed->bytes + size, parts[i].items, parts[i].size);
+    }
+    const kn_view rules = kn_upload(call, packed->bytes, size);
+    self->uploads = rules.buffer;
+    step->rules_at = kn_view_in_words(rules).offset;
+}
+
+static void launch(update *self)
+{
+    if (!self->phases) return;
+    kn_call *call = &self->call;
+    const kn_system *system = self->system;
+    kn_choose_update(call);
+    kn_pass_uint(call, "phases", self->phases);
+    kn_pass_bytes(call, "step", &system->step, sizeof system->step);
+    kn_pass_buffer(call, "uploads", self->uploads);
+    kn_pass_buffer(call, "particles", system->particles);
+    kn_pass_buffer(call, "state", system->state);
+    kn_pass_buffer(call, "work", self->work);
+    kn_pass_buffer(call, "triangles", self->meshes.buffer);
+    kn_pass_buffer(call, "heights", system->heights);
+    kn_pass_buffer(call, "instances", system->instances);
+    kn_pass_buffer(call, "command", system->command);
+    kn_pass_buffer(call, "reports", self->report.buffer);
+    kn_launch_items(call, self->groups * call->form.group);
+    self->phases = 0;
+}
+
+static void add_phase(update *self, uint32_t phase)
+{
+    self->phases |= phase;
+    if (self->groups > 1) launch(self);
 }
 
 /* A reload may add or remove `dt` and `time`. */
-static kn_status run_users_kernel(const kn_system *system, double dt)
+static kn_status run_users_kernel(const update *self)
 {
-    kn_call call = kn_start_call(system->call.kn, system->call.name);
+    const kn_system *system = self->system;
+    kn_call call = self->call;
     call.kernel = system->desc.kernel;
     kn_kernel_info info = {0};
     kn_keep_status(&call, kn_get_kernel_info(call.kn, call.kernel, &info));
     kn_arg_info arg;
     for (size_t i = 0; i < info.arg_count && !kn_get_arg_info(call.kn, call.kernel, i, &arg); i++) {
-        if (strcmp(arg.name, "dt") == 0) pass_float(&call, "dt", dt);
-        if (strcmp(arg.name, "time") == 0) pass_float(&call, "time", system->time);
+        const bool is_dt = strcmp(arg.name, "dt") == 0;
+        if (is_dt || strcmp(arg.name, "time") == 0)
+            kn_keep_status(&call, kn_set_float(call.kn, call.kernel, arg.name,
+                                               is_dt ? system->step.dt : system->step.time));
     }
-    kn_pass_buffer(&call, "particles", system->stores[KN_STORE_PARTICLES]);
+    kn_pass_buffer(&call, "particles", system->particles);
     return kn_launch_items(&call, system->desc.capacity);
 }
 
-void kn_move_step(kn_system *system, double dt, uint64_t emitted, bool reports)
+static void run_steps(update *self, kn_schedule steps, bool reports_events)
 {
-    kn_call *call = &system->call;
-    kn_choose_stage(system, "move_particles");
-    kn_pass_buffer(call, "heights", system->heights);
-    pass_float(call, "dt", dt);
-    pass_float(call, "time", system->time);
-    kn_launch_items(call, system->desc.capacity);
-
-    const size_t marks = system->desc.capacity * KN_LIST_COUNT;
-    const kn_buffer ranks = system->stores[KN_STORE_RANKS];
-    kn_keep_status(call,
-                   kn_scan(call->kn, &(kn_scan_desc){.input = {ranks, .count = marks},
-                                                     .total = {ranks, marks * sizeof(uint32_t)}}));
-    kn_choose_stage(system, "collect_events");
-    kn_launch_items(call, reports ? system->desc.capacity : 0);
-    kn_choose_stage(system, "count_particles");
-    kn_pass_bytes(call, "emitted", &emitted, sizeof emitted);
-    kn_pass_uint(call, "reports", reports);
-    kn_launch_items(call, 1);
-}
-
-/* The slack lets a dt that was rounded, or held in a float, still count as whole steps. */
-static schedule plan(double step, double lead, double seconds)
-{
-    const double slack = 1e-4;
-    if (step > 0) {
-        const double behind = seconds / step - lead, count = fmax(ceil(behind - slack), 0);
-        return (schedule){count, step, count - behind};
-    }
-    const double count = seconds > KN_NO_TIME ? fmax(ceil(seconds * 30 - slack), 1) : 0;
-    return (schedule){count, seconds / fmax(count, 1), 0};
-}
-
-double kn_count_steps(double step, double seconds)
-{
-    return plan(step, 0, seconds).count;
-}
-
-static void run_steps(kn_system *system, schedule steps, bool reports)
-{
-    const int count = (int)steps.count;
-    for (int i = 0; i < count; i++) {
-        const uint64_t emitted =
-            kn_emit_step(system, steps.dt, (float)i / (float)count, (float)(i + 1) / (float)count);
-        if (system->desc.kernel.id)
-            kn_keep_status(&system->optional, run_users_kernel(system, steps.dt));
-        kn_move_step(system, steps.dt, emitted, reports);
+    kn_system *system = self->system;
+    kn_particle_step *step = &system->step;
+    const int32_t count = (int32_t)steps.count;
+    for (int32_t i = 0; i < count; i++) {
+        launch(self);
+        step->is_first = !self->uploads.id;
+        step->reports_events = reports_events;
+        step->dt = (float)steps.dt;
+        step->time = (float)system->time;
+        step->emitted = kn_plan_births(system, &self->meshes, steps.dt, (float)i / (float)count,
+                                       (float)(i + 1) / (float)count);
+        step->batch_count = (uint32_t)system->batch_count;
+        upload_rules(self);
+        system->batch_count = 0;
+        system->emitted += KN_MIN(step->emitted, step->capacity);
+        if (step->emitted || system->has_children) add_phase(self, EMIT);
+        if (system->desc.kernel.id) {
+            launch(self);
+            const kn_status status = run_users_kernel(self);
+            if (!self->kernel_status) self->kernel_status = status;
+        }
+        add_phase(self, MOVE);
+        add_phase(self, LIST);
         system->time += steps.dt;
     }
     system->lead = steps.lead;
-    for (int i = 0; count && i < KN_MAX_EMITTERS; i++) {
-        system->emitters[i].last_pose = system->rules.emitters[i].pose;
+    for (uint32_t i = 0; count && i < step->emitter_count; i++) {
+        system->emitters[i].last_pose = system->emitter_rules[i].pose;
         system->emitters[i].has_stepped = system->emitters[i].is_set;
     }
 }
 
-static void measure_bounds(kn_system *system)
+static void show(update *self, const kn_particles_update *given)
 {
-    kn_reduce_desc reduce = {.input = {system->stores[KN_STORE_INSTANCES], 0,
-                                       sizeof(kn_particle_instance), system->desc.capacity},
-                             .result = in_tally(system, offsetof(kn_tally, bounds)),
-                             .reduction = KN_BOUNDS,
-                             .scalar = KN_FLOAT,
-                             .limit = in_tally(system, offsetof(kn_tally, alive))};
-    kn_keep_status(&system->call, kn_reduce(system->call.kn, &reduce));
-    reduce.input.offset = offsetof(kn_particle_instance, size);
-    reduce.result = in_tally(system, offsetof(kn_tally, largest));
-    reduce.reduction = KN_MAXIMUM;
-    kn_keep_status(&system->call, kn_reduce(system->call.kn, &reduce));
+    kn_system *system = self->system;
+    kn_particle_step *step = &system->step;
+    if (!self->uploads.id) {
+        step->batch_count = 0;
+        upload_rules(self);
+    }
+    memcpy(step->eye, given->eye, sizeof given->eye);
+    step->lead = system->lead > 1e-4 ? (float)system->lead : 0;
+    step->order = !given->sort       ? KN_BY_SLOT
+                  : self->groups > 1 ? KN_SORTED_BY_HOST
+                                     : KN_SORTED_IN_GROUP;
+    if (given->sort) add_phase(self, step->order == KN_SORTED_BY_HOST ? LIST_DEPTHS : SORT);
+    const size_t slots = step->capacity;
+    const kn_sort_desc by_depth = {.keys = {self->work, .count = slots},
+                                   .values = {self->work, slots * sizeof(uint32_t), .count = slots},
+                                   .scalar = KN_FLOAT,
+                                   .descending = true,
+                                   .limit = {system->state, offsetof(kn_tally, alive)}};
+    if (step->order == KN_SORTED_BY_HOST && !self->call.status)
+        self->call.status = kn_sort(self->call.kn, &by_depth);
+    add_phase(self, SHOW);
+    launch(self);
 }
 
-static void show(kn_system *system, const kn_particles_update *update)
+/* The slots that may be in use, from the latest report and the births since. That is a true limit
+ * unless there are sub-emitters, which are taken to fire for every particle in a quarter second. */
+static size_t expected_particles(const kn_system *system, double seconds)
 {
-    kn_call *call = &system->call;
-    const double lead = system->lead > 1e-4 ? system->lead : 0;
-    kn_choose_stage(system, "list_particles");
-    pass_float(call, "lead", lead);
-    kn_pass_bytes(call, "eye", (float[4]){update->eye[0], update->eye[1], update->eye[2]},
-                  sizeof(float[4]));
-    kn_pass_uint(call, "sorts", update->sort);
-    kn_launch_items(call, system->desc.capacity);
+    const kn_received *received = &system->received;
+    double family = 1;
+    for (size_t i = 0; i < system->step.emitter_count; i++) {
+        const kn_emitter_rule *rule = &system->emitter_rules[i];
+        if (rule->trigger)
+            family += rule->trigger == KN_WHILE_ALIVE ? (double)rule->rate / 4 : rule->count;
+    }
+    const double known = (double)received->tally.used + received->tally.children +
+                         (double)(system->emitted - received->emitted);
+    return (size_t)fmin((known + kn_expected_births(system, seconds)) * family,
+                        (double)system->desc.capacity);
+}
 
-    const kn_sort_desc by_depth = {
-        .keys = {system->stores[KN_STORE_KEYS], .count = system->desc.capacity},
-        .values = {system->stores[KN_STORE_ORDER], .count = system->desc.capacity},
-        .scalar = KN_FLOAT,
-        .descending = true,
-        .limit = in_tally(system, offsetof(kn_tally, alive))};
-    if (update->sort) kn_keep_status(&system->call, kn_sort(call->kn, &by_depth));
-    kn_choose_stage(system, "show_particles");
-    pass_float(call, "lead", lead);
-    kn_launch_items(call, system->desc.capacity);
-    if (system->desc.bounds) measure_bounds(system);
+/* The guess decides only how fast the update is: any number of groups gives the same particles. */
+static size_t choose_groups(const update *self, size_t expected, bool sorts)
+{
+    const kn_system *system = self->system;
+    /* The first sort builds kn_sort's kernels, lest that stall a later frame as the system fills.
+     */
+    const bool prepares = sorts && !system->has_sorted && system->desc.capacity > KN_FEW_PARTICLES;
+    if (expected <= KN_FEW_PARTICLES && !prepares) return 1;
+    return KN_MIN(expected / 256 + 2, kn_most_particle_groups(&self->call));
 }
 
 /* Fails, before any particle has changed, if the height field is gone or a pair is missing. */
-static bool prepare(kn_system *system)
+static void prepare(update *self, kn_schedule warming, kn_schedule steps, bool sorts)
 {
-    kn_context *kn = system->call.kn;
-    const uint32_t *vertices = &system->desc.vertex_count;
-    kn_buffer_info heights;
-    system->optional = system->call;
-    if ((system->heights.id &&
-         !kn_keep_status(&system->call, kn_get_buffer_info(kn, system->heights, &heights))) ||
-        !kn_keep_status(&system->call, kn_fill(kn, system->stores[KN_STORE_COMMAND], 0,
-                                               sizeof *vertices, vertices, sizeof *vertices)))
-        return false;
-    if (system->rules_changed &&
-        !kn_keep_status(&system->call, kn_write(kn, system->stores[KN_STORE_RULES], 0,
-                                                sizeof system->rules, &system->rules)))
-        return false;
-    system->rules_changed = false;
-    for (int i = 0; i < KN_MAX_EMITTERS; i++) system->emitters[i].measured = false;
-    return true;
+    kn_call *call = &self->call;
+    kn_context *kn = call->kn;
+    kn_system *system = self->system;
+    if (system->heights.id) call->status = kn_write(kn, system->heights, 0, 0, NULL);
+    if (!call->status) call->status = kn_write(kn, system->command, 0, 0, NULL);
+    if (call->status) return;
+    call->status =
+        kn_reserve_array(kn, &system->batches, &system->batch_capacity,
+                         system->batch_count + system->step.emitter_count, sizeof *system->batches);
+    kn_collect_reports(kn);
+    const size_t expected =
+        expected_particles(system, warming.count * warming.dt + steps.count * steps.dt);
+    /* In a step, a particle can hit and die. */
+    const double most_events =
+        2 * steps.count * (double)(system->has_children ? system->desc.capacity : expected);
+    const size_t event_room =
+        system->has_events ? (size_t)fmin(most_events, (double)system->desc.event_capacity) : 0;
+    self->groups = choose_groups(self, expected, sorts);
+    self->work = kn_particle_work(call, system);
+    self->report = kn_take_report_place(call, system->desc.bounds ? self->groups : 0, event_room);
+    system->step.report_at = self->report.offset / 4;
+    system->step.events_at = self->report.event_offset / 4;
+    system->step.event_room = (uint32_t)event_room;
+    system->step.stamp = self->report.stamp;
 }
 
 kn_status kn_update_particles_sized(kn_context *kn, kn_particles handle,
                                     const kn_particles_update *given, size_t update_size)
 {
-    kn_system *system = kn_find_system(kn, handle, "kn_update_particles");
-    if (!system) return kn_last_status(kn);
-    kn_particles_update update;
-    kn_copy_struct(&update, sizeof update, given, update_size);
-    if (update.dt < 0 || !isfinite(update.dt + update.eye[0] + update.eye[1] + update.eye[2]))
-        return kn_fail(kn, KN_ERROR_USAGE,
-                       "kn_update_particles: dt and eye must be finite, and dt not negative");
-    const schedule warming =
-        plan(system->desc.step, system->lead, system->started ? 0 : system->desc.prewarm);
-    const schedule steps = plan(system->desc.step, warming.lead, update.dt);
+    kn_particles_update wanted;
+    kn_copy_struct(&wanted, sizeof wanted, given, update_size);
+    update self = {.call = kn_start_call(kn, "kn_update_particles")};
+    kn_system *system = self.system = kn_get_record(&self.call, &kn_system_type, handle.id);
+    kn_expect(&self.call,
+              wanted.dt >= 0 && isfinite(wanted.dt + wanted.eye[0] + wanted.eye[1] + wanted.eye[2]),
+              "dt and eye must be finite, and dt not negative");
+    if (!system || self.call.status) return self.call.status;
+    const double step = system->desc.step;
+    const kn_schedule warming =
+        kn_schedule_steps(step, system->lead, system->started ? 0 : system->desc.prewarm);
+    const kn_schedule steps = kn_schedule_steps(step, warming.lead, wanted.dt);
     if (steps.count > KN_MOST_STEPS)
         return kn_fail(
             kn, KN_ERROR_RANGE,
             "kn_update_particles: that is more than %d steps: shorten dt, or lengthen the step",
             KN_MOST_STEPS);
-    if (!prepare(system)) return system->call.status;
+    prepare(&self, warming, steps, wanted.sort);
+    if (self.call.status) return self.call.status;
 
+    self.meshes.call = self.call;
     system->started = true;
-    kn_track_emitters(system, update.dt);
-    run_steps(system, warming, false);
-    run_steps(system, steps, system->has_events);
-    show(system, &update);
-    kn_send_mail(system);
-    kn_keep_status(&system->call, system->optional.status);
-    return system->call.status;
+    system->has_sorted |= wanted.sort;
+    kn_track_emitters(system, wanted.dt);
+    run_steps(&self, warming, false);
+    run_steps(&self, steps, system->has_events);
+    show(&self, &wanted);
+    kn_read_report(&self.call, system, &self.report);
+    kn_keep_status(&self.call, self.meshes.call.status);
+    kn_keep_status(&self.call, self.kernel_status);
+    return self.call.status;
 }

@@ -145,8 +145,8 @@ static const char *read_element(reader *in, const element *which)
  * its versions. So the data is made to start with an element that nothing reads. */
 static bool start_with_spare_element(kn_bytes *bytes, size_t header_size)
 {
-    static const char element[] = "\nelement edge 1\nproperty uchar spare";
-    const size_t added = sizeof element - 1;
+    static const char spare[] = "\nelement edge 1\nproperty uchar spare";
+    const size_t added = sizeof spare - 1;
     const char *first = strstr(bytes->data, "\nelement");
     const size_t at = first ? (size_t)(first - bytes->data) : header_size;
     if (at >= header_size || !memchr("\r\n", bytes->data[header_size], 2)) return true;
@@ -155,7 +155,7 @@ static bool start_with_spare_element(kn_bytes *bytes, size_t header_size)
     memmove(data + header_size + added + 1, data + header_size, bytes->size - header_size + 1);
     data[header_size + added] = 'x';
     memmove(data + at + added, data + at, header_size - at);
-    memcpy(data + at, element, added);
+    memcpy(data + at, spare, added);
     *bytes = (kn_bytes){data, bytes->size + added + 1};
     return true;
 }

@@ -10,6 +10,13 @@
 #define PRESENT(view) (view##_at.y != 0)
 #define LIVE(count, limit) (PRESENT(limit) ? min(count, AT(limit, 0)) : count)
 
+/* A group of one needs none, and a CPU's compiler is far quicker without. */
+#if GROUP == 1
+#define GROUP_BARRIER(fence) ((void)0)
+#else
+#define GROUP_BARRIER(fence) barrier(fence)
+#endif
+
 #define JOIN_WORDS(a, b) a##b
 #define JOIN(a, b) JOIN_WORDS(a, b)
 

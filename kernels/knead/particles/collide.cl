@@ -38,17 +38,17 @@ static float4 box_surface(float3 p, float3 half_size)
 }
 
 /* The distance is that to the tangent plane above or below p. */
-static float4 height_surface(constant system_rules *rules, global const float *heights, float3 p,
+static float4 height_surface(const system_rules *rules, global const float *heights, float3 p,
                              float2 half_size)
 {
     if (!(fabs(p.x) <= half_size.x && fabs(p.z) <= half_size.y)) return (float4)(0, 1, 0, FLT_MAX);
-    const float2 cells = (float2)(rules->height_columns - 1, rules->height_rows - 1);
+    const float2 cells = (float2)(rules->step.height_columns - 1, rules->step.height_rows - 1);
     const float2 density = cells / (2 * half_size), place = (p.xz + half_size) * density;
     /* A tiny field's place can be NaN, which fmin keeps from becoming an index. */
     const uint2 cell = convert_uint2(fmin(place, cells - 1));
     const float2 f = place - convert_float2(cell);
-    const size_t column = rules->height_stride, row = column * rules->height_columns;
-    global const float *at = heights + rules->height_offset + cell.y * row + cell.x * column;
+    const size_t column = rules->step.height_stride, row = column * rules->step.height_columns;
+    global const float *at = heights + rules->step.height_offset + cell.y * row + cell.x * column;
     const float2 near = (float2)(at[0], at[column]), far = (float2)(at[row], at[row + column]);
     const float2 sides = near + (far - near) * f.y;
     const float2 slope =
@@ -63,8 +63,8 @@ static float3 rotate_by(kn_quat q, float3 v)
 }
 
 /* The outward normal nearest to p, then the gap to a particle there. */
-static float4 find_surface(constant system_rules *rules, global const float *heights,
-                           constant collider_rule *solid, float3 p, float radius)
+static float4 find_surface(const system_rules *rules, global const float *heights,
+                           global const collider_rule *solid, float3 p, float radius)
 {
     const float3 inside =
         rotate_by(kn_quat_conjugate(solid->pose.rotation), p - solid->pose.position.xyz);
@@ -81,8 +81,8 @@ static float4 find_surface(constant system_rules *rules, global const float *hei
 /* The normal of a plane that the way crosses, then the gap from it at the end: negative for a hit.
  * A convex shape lies behind each of its tangent planes, so stepping from one to the next finds the
  * first touch, however thin the shape and fast the particle. */
-static float4 sweep(constant system_rules *rules, global const float *heights,
-                    constant collider_rule *solid, const flight *it)
+static float4 sweep(const system_rules *rules, global const float *heights,
+                    global const collider_rule *solid, const flight *it)
 {
     float3 at = solid->shape == COLLIDE_HEIGHTS ? it->end : it->start;
     for (int i = 1;; i++) {
@@ -95,7 +95,7 @@ static float4 sweep(constant system_rules *rules, global const float *heights,
     }
 }
 
-static void rebound(flight *it, constant collider_rule *solid, uint index, float4 plane)
+static void rebound(flight *it, global const collider_rule *solid, uint index, float4 plane)
 {
     const float3 normal = plane.xyz, relative = it->velocity - solid->velocity.xyz;
     const float speed = max(-dot3(relative, normal), 0.0f);
@@ -124,22 +124,22 @@ static void rebound(flight *it, constant collider_rule *solid, uint index, float
     it->end += normal * (depth + margin);
 }
 
-static bool is_free(constant system_rules *rules, global const float *heights, const flight *it,
+static bool is_free(const system_rules *rules, global const float *heights, const flight *it,
                     float3 p)
 {
-    for (uint i = 0; i < rules->collider_count; i++)
+    for (uint i = 0; i < rules->step.collider_count; i++)
         if (rules->colliders[i].emitters & it->emitter_bit &&
             find_surface(rules, heights, rules->colliders + i, p, it->radius).w < 0)
             return false;
     return true;
 }
 
-static void collide(constant system_rules *rules, global const float *heights, flight *it)
+static void collide(const system_rules *rules, global const float *heights, flight *it)
 {
     for (int pass = 0; pass < MOST_PASSES; pass++) {
         bool moved = false;
-        for (uint i = 0; i < rules->collider_count; i++) {
-            constant collider_rule *solid = rules->colliders + i;
+        for (uint i = 0; i < rules->step.collider_count; i++) {
+            global const collider_rule *solid = rules->colliders + i;
             if (!(solid->emitters & it->emitter_bit)) continue;
             const float4 plane = sweep(rules, heights, solid, it);
             if (!(plane.w < 0)) continue;

@@ -2,33 +2,41 @@
 #include <knead/particles/rules.cl>
 #include <knead/random.cl>
 
-/* Births from one emitter, spread evenly over a step. */
-typedef struct batch {
-    pose from, to; /* at the step's start and end */
-    birth_rule birth;
-    float4 velocity;       /* the emitter's */
-    float start, interval; /* in shares of the step */
-    float dt;
-    uint emitter, first, unused[3];
-} batch;
-
-/* Where a mesh lies in its buffers, counted in floats and in indices. */
-typedef struct mesh_layout {
-    ulong position_offset, index_offset;
-    uint stride, vertex_count, index_size, triangle_count;
-} mesh_layout;
-
 typedef struct ray {
     float3 origin, direction;
 } ray;
 
-/* The slot whose count holds that rank. */
-static uint find_slot(global const uint *list, uint capacity, uint rank)
+/* Where, when and how one particle starts. */
+typedef struct source {
+    birth_rule birth;
+    ray start;
+    pose at;
+    float3 carried;
+    float delay;
+    uint emitter;
+} source;
+
+/* How many vacant slots lie before a used one is its slot less its place in the list. */
+static uint nth_vacant_slot(global const uint *used, uint count, uint n)
 {
-    uint low = 0, high = capacity;
+    uint low = 0, high = count;
+    while (low < high) {
+        const uint middle = (low + high) / 2;
+        if (used[middle] - middle <= n)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return n + low;
+}
+
+/* The last of some rising numbers, `stride` apart, that is at most `rank`. */
+static uint find_rank(global const uint *numbers, uint stride, uint count, uint rank)
+{
+    uint low = 0, high = count;
     while (high - low > 1) {
         const uint middle = (low + high) / 2;
-        if (list[middle] - list[0] <= rank)
+        if (numbers[(size_t)middle * stride] <= rank)
             low = middle;
         else
             high = middle;
@@ -68,19 +76,19 @@ static float between(float2 range, float share)
     return range.x + (range.y - range.x) * share;
 }
 
-static kn_particle make_particle(constant system_rules *rules, const birth_rule *birth, uint index,
-                                 uint id, ray start, pose at, float3 carried, float delay)
+static kn_particle make_particle(const source *from, uint seed, uint id)
 {
-    const float4 u = kn_uniform4(kn_random(rules->seed, id, 1));
-    const float4 v = kn_uniform4(kn_random(rules->seed, id, 2));
+    const birth_rule *birth = &from->birth;
+    const float4 u = kn_uniform4(kn_random(seed, id, 1));
+    const float4 v = kn_uniform4(kn_random(seed, id, 2));
+    float3 direction = from->start.direction;
     if (birth->shape != EMIT_CONE && birth->spread > 0)
-        start.direction =
-            kn_quat_rotate(turn_from_up(start.direction), fan_out(birth->spread, u.x, u.y));
-    const float3 position =
-        at.position.xyz + kn_quat_rotate(at.rotation, start.origin * birth->scale);
-    const float3 thrown = kn_quat_rotate(at.rotation, start.direction) * between(birth->speed, u.z);
+        direction = kn_quat_rotate(turn_from_up(direction), fan_out(birth->spread, u.x, u.y));
+    const float3 position = from->at.position.xyz +
+                            kn_quat_rotate(from->at.rotation, from->start.origin * birth->scale);
+    const float3 thrown = kn_quat_rotate(from->at.rotation, direction) * between(birth->speed, u.z);
     return (kn_particle){.position = position,
-                         .velocity = thrown + carried * birth->inherit_velocity,
+                         .velocity = thrown + from->carried * birth->inherit_velocity,
                          .color = birth->color,
                          .size = between(birth->size, v.x),
                          .angle = 2 * M_PI_F * v.y,
@@ -88,41 +96,16 @@ static kn_particle make_particle(constant system_rules *rules, const birth_rule 
                          .age = 0,
                          .lifetime = between(birth->lifetime, u.w),
                          .id = id,
-                         .emitter = index,
+                         .emitter = from->emitter,
                          .flags = KN_PARTICLE_ALIVE | KN_PARTICLE_NEWBORN,
-                         .before = (float4)(position, -delay)};
+                         .before = (float4)(position, -from->delay)};
 }
 
-/* An index that names no vertex takes the last, as kernels may write the indices. */
-static float3 load_corner(global const float *positions, global const ushort *indices,
-                          mesh_layout mesh, size_t corner)
-{
-    const size_t at = mesh.index_offset + corner;
-    const uint vertex = mesh.index_size == 4   ? ((global const uint *)indices)[at]
-                        : mesh.index_size == 2 ? indices[at]
-                                               : (uint)corner;
-    global const float *xyz =
-        positions + mesh.position_offset + (size_t)min(vertex, mesh.vertex_count - 1) * mesh.stride;
-    return (float3)(xyz[0], xyz[1], xyz[2]);
-}
-
-#define CORNER(triangle, k) load_corner(positions, indices, mesh, 3 * (size_t)(triangle) + (k))
-
-kernel void measure_triangles(global float *areas, global const float *positions,
-                              global const ushort *indices, mesh_layout mesh)
-{
-    const size_t i = get_global_id(0);
-    const float3 a = CORNER(i, 0);
-    const float area = length(cross(CORNER(i, 1) - a, CORNER(i, 2) - a));
-    areas[i] = isfinite(area) ? area : 0;
-}
-
-/* `areas` holds their running sums. */
-static ray sample_mesh(global const float *areas, global const float *positions,
-                       global const ushort *indices, mesh_layout mesh, uint4 bits)
+/* `areas` holds their running sums, and the corners follow those. */
+static ray sample_mesh(global const float *areas, uint count, uint4 bits)
 {
     const float4 u = kn_uniform4(bits);
-    uint low = 0, high = mesh.triangle_count - 1;
+    uint low = 0, high = count - 1;
     const float wanted = u.x * areas[high];
     while (low < high) {
         const uint middle = (low + high) / 2;
@@ -131,47 +114,36 @@ static ray sample_mesh(global const float *areas, global const float *positions,
         else
             low = middle + 1;
     }
-    const float3 a = CORNER(low, 0), ab = CORNER(low, 1) - a, ac = CORNER(low, 2) - a;
+    global const float *corners = areas + count + 9 * (size_t)low;
+    const float3 a = vload3(0, corners), ab = vload3(1, corners) - a, ac = vload3(2, corners) - a;
     const float2 weights = u.y + u.z > 1 ? 1 - u.yz : u.yz;
     return (ray){a + ab * weights.x + ac * weights.y, normalize(cross(ab, ac))};
 }
 
-kernel void emit_particles(global kn_particle *particles, constant system_rules *rules,
-                           global const tally *tally, global const uint *ranks, batch batch,
-                           global const float *areas, global const float *positions,
-                           global const ushort *indices, mesh_layout mesh)
+static void start_from_batch(source *from, global const batch *batch, uint nth, float dt)
 {
-    const uint i = get_global_id(0), rank = batch.first + i, id = tally->next_id + rank;
-    if (rank >= tally->vacancies) return;
-    const uint4 bits = kn_random(rules->seed, id, 0);
-    const ray start = batch.birth.shape == EMIT_MESH
-                          ? sample_mesh(areas, positions, indices, mesh, bits)
-                          : sample_shape(&batch.birth, bits);
-
-    const float when = clamp(batch.start + (float)i * batch.interval, 0.0f, 1.0f);
-    const float4 way = batch.to.position - batch.from.position;
-    const pose at = {batch.from.position + way * when,
-                     normalize(mix(batch.from.rotation, batch.to.rotation, when))};
-    particles[find_slot(ranks, rules->capacity, rank)] = make_particle(
-        rules, &batch.birth, batch.emitter, id, start, at, batch.velocity.xyz, when * batch.dt);
+    const float when = clamp(batch->start + (float)nth * batch->interval, 0.0f, 1.0f);
+    from->birth = batch->birth;
+    from->at.position = batch->from.position + (batch->to.position - batch->from.position) * when;
+    from->at.rotation = normalize(mix(batch->from.rotation, batch->to.rotation, when));
+    from->carried = batch->velocity.xyz;
+    from->delay = when * dt;
+    from->emitter = batch->emitter;
 }
 
-/* A parent that has died keeps its slot until now, so that no birth overwrites it. */
-kernel void emit_children(global kn_particle *particles, constant system_rules *rules,
-                          global const tally *tally, global const uint *ranks,
-                          global const float4 *contacts, uint first)
+/* A parent that has died keeps its slot until now, so that no birth overwrites it. Returns false if
+ * its sub-emitter was changed after its children were counted. */
+static bool start_from_parent(source *from, const system_rules *rules, const pool *pool, uint rank)
 {
-    const uint i = get_global_id(0), rank = first + i, id = tally->next_id + rank;
-    if (i >= tally->children || rank >= tally->vacancies) return;
-    global const uint *broods = list_of(ranks, rules->capacity, LIST_CHILDREN);
-    const uint slot = find_slot(broods, rules->capacity, i);
-    global const kn_particle *parent = particles + slot;
+    const uint place = find_rank(pool->children, 1, pool->tally->used, rank),
+               slot = pool->used[place];
+    global const kn_particle *parent = pool->particles + slot;
 
     /* Intel's CPU runtime vectorises this loop wrongly if it can end early. */
-    const uint family = rules->emitters[parent->emitter % MOST_RULES].children;
-    uint nth = i - (broods[slot] - broods[0]), index = MOST_RULES, count = 0;
-    for (uint child = 0; child < MOST_RULES; child++) {
-        if (index < MOST_RULES || !(family >> child & 1)) continue;
+    const uint family = emitter_of(rules, parent->emitter)->children, none = UINT_MAX;
+    uint nth = rank - pool->children[place], index = none, count = 0;
+    for (uint child = 0; child < rules->step.emitter_count; child++) {
+        if (index != none || !(family >> child & 1)) continue;
         count =
             count_children(rules->emitters + child, parent->flags, parent->before.w, parent->age);
         if (nth < count)
@@ -179,21 +151,47 @@ kernel void emit_children(global kn_particle *particles, constant system_rules *
         else
             nth -= count;
     }
-    /* Its sub-emitter was changed after the count. */
-    if (index == MOST_RULES) return;
+    if (index == none) return false;
 
-    constant emitter_rule *emitter = rules->emitters + index;
-    birth_rule birth = emitter->birth;
-    if (emitter->inherits_color) birth.color = parent->color;
-    pose at = emitter->pose;
+    global const emitter_rule *emitter = rules->emitters + index;
+    from->birth = emitter->birth;
+    if (emitter->inherits_color) from->birth.color = parent->color;
+    from->at = emitter->pose;
     if (emitter->trigger == ON_HIT) {
-        const kn_quat turn = turn_from_up(contacts[slot].xyz);
-        at = (pose){(float4)(kn_quat_rotate(turn, at.position.xyz), 0),
-                    kn_quat_multiply(turn, at.rotation)};
+        const kn_quat turn = turn_from_up(pool->contacts[slot].xyz);
+        from->at = (pose){(float4)(kn_quat_rotate(turn, from->at.position.xyz), 0),
+                          kn_quat_multiply(turn, from->at.rotation)};
     }
     const float along = emitter->trigger == WHILE_ALIVE ? ((float)nth + 1) / (float)count : 1;
-    at.position.xyz += mix(parent->before.xyz, parent->position, along);
-    particles[find_slot(ranks, rules->capacity, rank)] =
-        make_particle(rules, &birth, index, id, sample_shape(&birth, kn_random(rules->seed, id, 0)),
-                      at, parent->velocity, 0);
+    from->at.position.xyz += mix(parent->before.xyz, parent->position, along);
+    from->carried = parent->velocity;
+    from->delay = 0;
+    from->emitter = index;
+    return true;
+}
+
+/* The host's batches come first, and then the children. */
+static void emit(const system_rules *rules, const pool *pool, global const float *triangles)
+{
+    const step_args *step = &rules->step;
+    const uint births = count_births(step, pool->tally);
+    for (uint rank = get_global_id(0); rank < births; rank += get_global_size(0)) {
+        const uint slot = nth_vacant_slot(pool->used, pool->tally->used, rank);
+        if (rank == births - 1) pool->tally->filled = slot + 1;
+
+        source from;
+        global const batch *own = rules->batches;
+        if (rank < step->emitted) {
+            own += find_rank(&own->first, sizeof *own / sizeof(uint), step->batch_count, rank);
+            start_from_batch(&from, own, rank - own->first, step->dt);
+        } else if (!start_from_parent(&from, rules, pool, rank - (uint)step->emitted)) {
+            continue;
+        }
+        const uint id = pool->tally->next_id + rank;
+        const uint4 bits = kn_random(step->seed, id, 0);
+        from.start = from.birth.shape == EMIT_MESH
+                         ? sample_mesh(triangles + own->triangles, own->triangle_count, bits)
+                         : sample_shape(&from.birth, bits);
+        pool->particles[slot] = make_particle(&from, step->seed, id);
+    }
 }

@@ -1,16 +1,6 @@
-/* A step's motion, and the events and counts that come of it. */
+/* A particle's motion in one step. */
 #include <knead/noise.cl>
 #include <knead/particles/collide.cl>
-
-typedef struct particle_event {
-    float x, y, z;
-    uint kind;
-    float vx, vy, vz;
-    uint id;
-    float4 contact;
-    uint collider, emitter, slot;
-    float age;
-} particle_event;
 
 /* Finite even where a tiny radius makes the divisor underflow, so that 0 times it is 0. */
 static float finite_quotient(float dividend, float divisor)
@@ -27,11 +17,11 @@ static float3 place_in_eddies(float3 away, float radius)
 }
 
 /* The acceleration of a particle at rest, then the rate at which drag slows a moving one. */
-static float4 sum_forces(constant system_rules *rules, uint emitter_bit, float3 p, float time)
+static float4 sum_forces(const system_rules *rules, uint emitter_bit, float3 p, float time)
 {
     float4 sum = 0;
-    for (uint i = 0; i < rules->force_count; i++) {
-        constant force_rule *force = rules->forces + i;
+    for (uint i = 0; i < rules->step.force_count; i++) {
+        global const force_rule *force = rules->forces + i;
         if (!(force->emitters & emitter_bit)) continue;
         const float3 vector = force->vector.xyz, away = p - force->position.xyz;
         const float strength = force->strength, radius = force->radius;
@@ -48,7 +38,7 @@ static float4 sum_forces(constant system_rules *rules, uint emitter_bit, float3 
             sum.xyz += around * finite_quotient(2 * strength * radius, square);
         } else {
             const float3 place = place_in_eddies(away - vector * time, radius);
-            sum.xyz += strength * kn_curl_noise(place, rules->seed);
+            sum.xyz += strength * kn_curl_noise(place, rules->step.seed);
         }
     }
     return sum;
@@ -56,7 +46,7 @@ static float4 sum_forces(constant system_rules *rules, uint emitter_bit, float3 
 
 /* Gravity and drag are integrated exactly. Taking the other forces halfway along makes it a
  * leapfrog, in which orbits neither decay nor grow. */
-static flight fly(constant system_rules *rules, const kn_particle *p, float span, float time)
+static flight fly(const system_rules *rules, const kn_particle *p, float span, float time)
 {
     const uint bit = 1u << p->emitter;
     const float4 force = sum_forces(rules, bit, p->position + p->velocity * (span / 2), time);
@@ -70,7 +60,7 @@ static flight fly(constant system_rules *rules, const kn_particle *p, float span
                     .end = p->position + (p->velocity * first + force.xyz * (second * span)) * span,
                     .velocity = p->velocity * (1 - x * first) + pull,
                     .pull = pull,
-                    .radius = rules->emitters[p->emitter].collision_radius,
+                    .radius = emitter_of(rules, p->emitter)->collision_radius,
                     .emitter_bit = bit,
                     .contact = (float4)(0),
                     .collider = 0,
@@ -78,7 +68,7 @@ static flight fly(constant system_rules *rules, const kn_particle *p, float span
                     .killed = false};
 }
 
-static void live_a_step(constant system_rules *rules, global const float *heights, kn_particle *p,
+static void live_a_step(const system_rules *rules, global const float *heights, kn_particle *p,
                         global float4 *contact, float dt, float time)
 {
     const float whole = p->flags & KN_PARTICLE_NEWBORN ? max(dt + p->before.w, 0.0f) : dt;
@@ -101,86 +91,4 @@ static void live_a_step(constant system_rules *rules, global const float *height
     p->flags = (expires || it.killed ? JUST_DIED : KN_PARTICLE_ALIVE) |
                (it.touched ? TOUCHING : 0) |
                (hit ? KN_PARTICLE_HIT | it.collider << COLLIDER_SHIFT : 0);
-}
-
-kernel void move_particles(global kn_particle *particles, constant system_rules *rules,
-                           global uint *ranks, global float4 *contacts, global const float *heights,
-                           float dt, float time)
-{
-    const size_t slot = get_global_id(0), capacity = rules->capacity;
-    uint alive = 0, children = 0, events = 0;
-    if (kn_is_alive(particles + slot)) {
-        kn_particle p = particles[slot];
-        p.emitter %= MOST_RULES;
-        live_a_step(rules, heights, &p, contacts + slot, dt, time);
-        particles[slot] = p;
-
-        constant emitter_rule *emitter = rules->emitters + p.emitter;
-        alive = p.flags & KN_PARTICLE_ALIVE;
-        events = popcount(p.flags & emitter->reports);
-        for (uint i = 0; emitter->children >> i; i++)
-            if (emitter->children >> i & 1)
-                children += count_children(rules->emitters + i, p.flags, p.before.w, p.age);
-    }
-    ranks[LIST_VACANT * capacity + slot] = !alive && !children;
-    ranks[LIST_CHILDREN * capacity + slot] = children;
-    ranks[LIST_EVENTS * capacity + slot] = events;
-    ranks[LIST_ALIVE * capacity + slot] = alive;
-}
-
-kernel void collect_events(global const kn_particle *particles, constant system_rules *rules,
-                           global tally *tally, global const uint *ranks,
-                           global const float4 *contacts)
-{
-    const uint slot = get_global_id(0);
-    global const uint *list = list_of(ranks, rules->capacity, LIST_EVENTS);
-    if (list[slot] == list[slot + 1]) return;
-    global const kn_particle *p = particles + slot;
-    const uint reported = p->flags & rules->emitters[p->emitter].reports;
-    uint place = tally->events + (list[slot] - list[0]);
-    for (uint kind = EVENT_HIT; kind <= EVENT_DEATH && place < rules->event_capacity; kind++) {
-        const bool hit = kind == EVENT_HIT;
-        if (!(reported & (hit ? KN_PARTICLE_HIT : JUST_DIED))) continue;
-        ((global particle_event *)(tally + 1))[place++] =
-            (particle_event){p->position.x,
-                             p->position.y,
-                             p->position.z,
-                             kind,
-                             p->velocity.x,
-                             p->velocity.y,
-                             p->velocity.z,
-                             p->id,
-                             hit ? contacts[slot] : (float4)(0),
-                             hit ? p->flags >> COLLIDER_SHIFT : 0,
-                             p->emitter,
-                             slot,
-                             p->age};
-    }
-}
-
-static uint list_total(global const uint *ranks, uint capacity, uint list)
-{
-    return *list_of(ranks, capacity, list + 1) - *list_of(ranks, capacity, list);
-}
-
-/* One work item closes the step's books. `emitted` is what the host asked for. */
-kernel void count_particles(constant system_rules *rules, global tally *tally,
-                            global const uint *ranks, ulong emitted, uint reports)
-{
-    const uint capacity = rules->capacity;
-    const ulong wanted = emitted + tally->children;
-    const uint alive = list_total(ranks, capacity, LIST_ALIVE);
-    const ulong born = min(wanted, (ulong)tally->vacancies);
-    tally->born += born;
-    tally->dropped += wanted - born;
-    tally->next_id += (uint)wanted;
-
-    const uint events = reports ? list_total(ranks, capacity, LIST_EVENTS) : 0;
-    const uint kept = min(events, rules->event_capacity - tally->events);
-    tally->events += kept;
-    tally->lost_events += events - kept;
-
-    tally->alive = alive;
-    tally->vacancies = list_total(ranks, capacity, LIST_VACANT);
-    tally->children = list_total(ranks, capacity, LIST_CHILDREN);
 }

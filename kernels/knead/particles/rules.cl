@@ -3,15 +3,17 @@
 #ifndef KNEAD_PARTICLES_RULES_CL
 #define KNEAD_PARTICLES_RULES_CL
 
+#include <knead/algorithms/common.cl>
 #include <knead/particles.cl>
 #include <knead/quaternion.cl>
 
-enum { MOST_RULES = 16, MOST_KEYS = 8 };
+enum { MOST_KEYS = 8 };
 enum { EMIT_POINT, EMIT_SPHERE, EMIT_BOX, EMIT_CONE, EMIT_MESH };
 enum { NO_TRIGGER, ON_DEATH, ON_HIT, WHILE_ALIVE };
 enum { FORCE_GRAVITY, FORCE_DRAG, FORCE_ATTRACTOR, FORCE_VORTEX, FORCE_CURL };
 enum { COLLIDE_PLANE, COLLIDE_SPHERE, COLLIDE_BOX, COLLIDE_HEIGHTS };
 enum { EVENT_HIT, EVENT_DEATH };
+enum { BY_SLOT, SORTED_IN_GROUP, SORTED_BY_HOST };
 
 /* More of a particle's flags. The collider that it hit is in the bits from COLLIDER_SHIFT. */
 enum { JUST_DIED = 8, TOUCHING = 16, COLLIDER_SHIFT = 8 };
@@ -54,35 +56,74 @@ typedef struct collider_rule {
     uint shape, emitters, kills, unused[3];
 } collider_rule;
 
-typedef struct system_rules {
-    emitter_rule emitters[MOST_RULES];
-    force_rule forces[MOST_RULES];
-    collider_rule colliders[MOST_RULES];
-    ulong height_offset; /* in floats, as the stride is */
+/* Births from one emitter, spread evenly over a step. */
+typedef struct batch {
+    pose from, to; /* at the step's start and end */
+    birth_rule birth;
+    float4 velocity;       /* the emitter's */
+    float start, interval; /* in shares of the step */
+    uint emitter, first;   /* its first birth's rank in the step */
+    ulong triangles;       /* where its mesh is among the gathered ones, in floats */
+    uint triangle_count, count;
+} batch;
+
+typedef struct step_args {
+    float4 eye;
+    ulong emitted;             /* the births that the host asks for */
+    ulong rules_at, report_at; /* in words, as are the next three */
+    ulong events_at, height_offset;
     uint height_stride, height_columns, height_rows;
-    uint force_count, collider_count, capacity, event_capacity, seed, unused[2];
+    uint emitter_count, force_count, collider_count, batch_count;
+    uint capacity, event_room, vertex_count, seed, stamp;
+    uint is_first, reports_events, reports_bounds, order;
+    float dt, time, lead;
+    uint unused[3];
+} step_args;
+
+/* The uploaded rules are four arrays, one after another. */
+typedef struct system_rules {
+    step_args step;
+    global const emitter_rule *emitters;
+    global const force_rule *forces;
+    global const collider_rule *colliders;
+    global const batch *batches;
 } system_rules;
 
-/* The events follow it in one buffer. */
 typedef struct tally {
     ulong born, dropped, lost_events;
     uint alive, events;
-    uint vacancies, children; /* for the next step */
-    uint next_id;
-    float bounds[6], largest, unused[2];
+    uint used, children; /* the slots that are taken, and the births that they are owed */
+    uint next_id, stamp;
+    uint shown; /* the instances that the last update filled */
+
+    /* What one phase of a step leaves for a later one. */
+    uint filled, moved, events_before;
 } tally;
 
-/* A step leaves these counts for each slot, list after list, and one scan turns them into ranks.
- * Ranks decide who gets which slot, id and place among the events, so no race can. */
-enum { LIST_VACANT, LIST_CHILDREN, LIST_EVENTS, LIST_ALIVE };
+/* A system's lists. Each is in order of slot, and has room for the capacity. */
+typedef struct pool {
+    global kn_particle *particles;
+    global tally *tally;
+    global float4 *contacts; /* for each slot, its latest hit's */
+    global uint *used;       /* the living, and the dead whose children are yet to be born */
+    global uint *children;   /* for each of those, how many children the ones before it are owed */
+    global uint *living;
+} pool;
 
-static global const uint *list_of(global const uint *ranks, uint capacity, uint list)
+static uint count_births(const step_args *step, global const tally *tally)
 {
-    return ranks + (size_t)list * capacity;
+    return min(step->emitted + tally->children, (ulong)(step->capacity - tally->used));
+}
+
+/* A user's kernel could have written anything there. */
+static global const emitter_rule *emitter_of(const system_rules *rules, uint emitter)
+{
+    return rules->emitters + min(emitter, rules->step.emitter_count - 1);
 }
 
 /* How many particles sub-emitter `child` owes for the parent's last step. */
-static uint count_children(constant emitter_rule *child, uint flags, float age_before, float age)
+static uint count_children(global const emitter_rule *child, uint flags, float age_before,
+                           float age)
 {
     if (child->trigger == WHILE_ALIVE)
         return (uint)(age * child->rate) - (uint)(max(age_before, 0.0f) * child->rate);

@@ -1,4 +1,76 @@
-/* A particle system's kernels, as one program. */
+/* A particle system's update. Each phase needs the last to be over, so one group can run them all
+ * in one launch, and many groups run one phase a launch. Both are this one kernel, and so give the
+ * same bits. The loops are over counts on the device, so any number of groups is right. */
 #include <knead/particles/emit.cl>
-#include <knead/particles/move.cl>
+#include <knead/particles/lists.cl>
 #include <knead/particles/show.cl>
+
+/* As in update.c. */
+enum { EMIT = 1, MOVE = 2, LIST = 4, LIST_DEPTHS = 8, SORT = 16, SHOW = 32 };
+
+static system_rules find_rules(step_args step, global const uint *uploads)
+{
+    system_rules rules;
+    rules.step = step;
+    rules.emitters = (global const emitter_rule *)(uploads + step.rules_at);
+    rules.forces = (global const force_rule *)(rules.emitters + step.emitter_count);
+    rules.colliders = (global const collider_rule *)(rules.forces + step.force_count);
+    rules.batches = (global const batch *)(rules.colliders + step.collider_count);
+    return rules;
+}
+
+static pool find_pool(global kn_particle *particles, global tally *state, size_t capacity)
+{
+    global float4 *contacts = (global float4 *)(state + 1);
+    global uint *lists = (global uint *)(contacts + capacity);
+    return (pool){particles, state, contacts, lists, lists + capacity, lists + 2 * capacity};
+}
+
+/* `work` has two words a slot, and then four a group. A report is a tally, then each group's bounds
+ * if they are wanted. */
+kernel WHOLE_GROUP void
+update_particles(uint phases, step_args step, global const uint *restrict uploads,
+                 global kn_particle *particles, global tally *state, global uint *work,
+                 global const float *triangles, global const float *heights,
+                 global particle_instance *instances, global uint *command, global uint *reports)
+{
+    local uint4 shared[LOCAL_KEYS / 2 + 1];
+    const system_rules rules = find_rules(step, uploads);
+    const pool pool = find_pool(particles, state, step.capacity);
+    global uint4 *group_counts = (global uint4 *)work + (step.capacity + 1) / 2;
+    const uint item = get_local_id(0), group = get_group_id(0);
+    const bool is_alone = get_num_groups(0) == 1;
+
+    if (phases & EMIT) emit(&rules, &pool, triangles);
+    GROUP_BARRIER(CLK_GLOBAL_MEM_FENCE);
+
+    uint4 counts = 0, sum = 0;
+    if (phases & MOVE) counts = move(&rules, &pool, heights, (global uint2 *)work);
+    for (uint i = item; phases & LIST && i < group; i += GROUP) counts += group_counts[i];
+    if (!is_alone && phases & (MOVE | LIST)) scan_group(counts, &sum, shared);
+    if (!is_alone && phases & MOVE && item == 0) group_counts[group] = sum;
+    GROUP_BARRIER(CLK_GLOBAL_MEM_FENCE);
+
+    if (phases & LIST)
+        list(&rules, &pool, (global const uint2 *)work, sum,
+             (global particle_event *)(reports + step.events_at), shared);
+    GROUP_BARRIER(CLK_GLOBAL_MEM_FENCE);
+
+    if (phases & LIST_DEPTHS) list_depths(&step, &pool, work);
+    if (phases & SORT) sort_in_group(&step, &pool, (global ulong *)work, (local ulong *)shared);
+    GROUP_BARRIER(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+
+    if (!(phases & SHOW)) return;
+    global tally *report = (global tally *)(reports + step.report_at);
+    float8 bounds = show(&rules, &pool, work, instances);
+    if (step.reports_bounds) bounds = least_in_group(bounds, shared);
+    if (step.reports_bounds && item == 0) {
+        ((global float4 *)(report + 1))[2 * group] = bounds.lo;
+        ((global float4 *)(report + 1))[2 * group + 1] = bounds.hi;
+    }
+    if (get_global_id(0) != 0) return;
+    command[0] = step.vertex_count;
+    command[1] = state->alive;
+    *report = *state;
+    report->stamp = step.stamp;
+}

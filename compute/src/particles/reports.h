@@ -1,0 +1,22 @@
+/* Brings counts and events back without waiting for the device. The reports of all the systems in a
+ * batch lie in one buffer, and come back in one read at the batch's end. */
+#ifndef KNEAD_PARTICLES_REPORTS_H
+#define KNEAD_PARTICLES_REPORTS_H
+
+#include "system.h"
+
+/* Where an update writes its tally, then its groups' bounds, and then its events. */
+typedef struct kn_report_place {
+    kn_buffer buffer;
+    size_t offset, box_count, event_offset, event_room;
+    uint32_t stamp; /* tells the report from what was there before, should the launch fail */
+} kn_report_place;
+
+/* Gives each system those of its reports that have come back. */
+void kn_collect_reports(kn_context *kn);
+
+/* An update takes a place, records its launches, and then asks for the report. */
+kn_report_place kn_take_report_place(kn_call *call, size_t box_count, size_t event_room);
+void kn_read_report(kn_call *call, const kn_system *system, const kn_report_place *place);
+
+#endif

@@ -1,0 +1,138 @@
+/* Moves the used slots' particles, and lists what is left: two phases, in which each group takes
+ * one stretch of the list. Sums of counts decide who gets which slot, id and place among the
+ * events, so no race can. */
+#include <knead/particles/move.cl>
+
+#define T uint4
+#include <knead/algorithms/scan_group.cl>
+#undef T
+
+typedef struct particle_event {
+    float x, y, z;
+    uint kind;
+    float vx, vy, vz;
+    uint id;
+    float4 contact;
+    uint collider, emitter, slot;
+    float age;
+} particle_event;
+
+/* What the first phase leaves for each entry: in x its slot, under these; in y its children. */
+enum { SLOT_MASK = (1 << 28) - 1, ALIVE_SHIFT = 28, EVENTS_SHIFT = 29 };
+
+/* Whether it keeps its slot, its children, its events and whether it is alive. */
+static uint4 counts_of(uint2 mark)
+{
+    const uint alive = mark.x >> ALIVE_SHIFT & 1;
+    return (uint4)(alive || mark.y, mark.y, mark.x >> EVENTS_SHIFT, alive);
+}
+
+static uint2 own_stretch(uint count)
+{
+    const uint size = (count / (uint)get_num_groups(0) + GROUP) / GROUP * GROUP;
+    const uint start = (uint)get_group_id(0) * size;
+    return min((uint2)(start, start + size), (uint2)(count));
+}
+
+static uint2 move_slot(const system_rules *rules, const pool *pool, global const float *heights,
+                       uint slot)
+{
+    if (!kn_is_alive(pool->particles + slot)) return (uint2)(slot, 0);
+    kn_particle p = pool->particles[slot];
+    p.emitter = min(p.emitter, rules->step.emitter_count - 1);
+    live_a_step(rules, heights, &p, pool->contacts + slot, rules->step.dt, rules->step.time);
+    pool->particles[slot] = p;
+
+    global const emitter_rule *emitter = rules->emitters + p.emitter;
+    const uint events = rules->step.reports_events ? popcount(p.flags & emitter->reports) : 0;
+    uint children = 0;
+    for (uint i = 0; emitter->children >> i; i++)
+        if (emitter->children >> i & 1)
+            children += count_children(rules->emitters + i, p.flags, p.before.w, p.age);
+    return (uint2)(slot | (p.flags & KN_PARTICLE_ALIVE) << ALIVE_SHIFT | events << EVENTS_SHIFT,
+                   children);
+}
+
+/* Births take the first vacant slots, so with them the list is every slot up to the last one
+ * filled, and then the rest of the old list. Returns this work item's counts. */
+static uint4 move(const system_rules *rules, const pool *pool, global const float *heights,
+                  global uint2 *marks)
+{
+    global tally *tally = pool->tally;
+    const uint births = count_births(&rules->step, tally), filled = births ? tally->filled : 0;
+    if (get_global_id(0) == 0) {
+        tally->moved = tally->used + births;
+        tally->events_before = rules->step.is_first ? 0 : tally->events;
+    }
+    const uint2 stretch = own_stretch(tally->used + births);
+    uint4 counts = 0;
+    for (uint i = stretch.x + get_local_id(0); i < stretch.y; i += GROUP) {
+        marks[i] = move_slot(rules, pool, heights, i < filled ? i : pool->used[i - births]);
+        counts += counts_of(marks[i]);
+    }
+    return counts;
+}
+
+static void report_events(const system_rules *rules, const pool *pool, uint slot,
+                          global particle_event *events, uint place)
+{
+    global const kn_particle *p = pool->particles + slot;
+    const uint reported = p->flags & rules->emitters[p->emitter].reports;
+    for (uint kind = EVENT_HIT; kind <= EVENT_DEATH; kind++) {
+        const bool hit = kind == EVENT_HIT;
+        if (!(reported & (hit ? KN_PARTICLE_HIT : JUST_DIED)) || place >= rules->step.event_room)
+            continue;
+        events[place++] = (particle_event){p->position.x,
+                                           p->position.y,
+                                           p->position.z,
+                                           kind,
+                                           p->velocity.x,
+                                           p->velocity.y,
+                                           p->velocity.z,
+                                           p->id,
+                                           hit ? pool->contacts[slot] : (float4)(0),
+                                           hit ? p->flags >> COLLIDER_SHIFT : 0,
+                                           p->emitter,
+                                           slot,
+                                           p->age};
+    }
+}
+
+static void update_tally(const step_args *step, global tally *tally, uint4 totals)
+{
+    const ulong wanted = step->emitted + tally->children;
+    const uint births = tally->moved - tally->used;
+    tally->born += births;
+    tally->dropped += wanted - births;
+    tally->next_id += (uint)wanted;
+
+    const uint kept = min(totals.z, step->event_room - tally->events_before);
+    tally->events = tally->events_before + kept;
+    tally->lost_events += totals.z - kept;
+
+    if (step->is_first) tally->shown = tally->alive;
+    tally->used = totals.x;
+    tally->children = totals.y;
+    tally->alive = totals.w;
+}
+
+/* `before` is the counts of the groups before this one. */
+static void list(const system_rules *rules, const pool *pool, global const uint2 *marks,
+                 uint4 before, global particle_event *events, local uint4 *shared)
+{
+    const uint2 stretch = own_stretch(pool->tally->moved);
+    for (uint tile = stretch.x; tile < stretch.y; tile += GROUP) {
+        const uint i = tile + get_local_id(0);
+        const uint2 mark = i < stretch.y ? marks[i] : (uint2)(0);
+        const uint slot = mark.x & SLOT_MASK;
+        const uint4 own = counts_of(mark);
+        uint4 sum;
+        const uint4 place = before + scan_group(own, &sum, shared);
+        before += sum;
+        if (own.x) pool->used[place.x] = slot;
+        if (own.x) pool->children[place.x] = place.y;
+        if (own.z) report_events(rules, pool, slot, events, pool->tally->events_before + place.z);
+        if (own.w) pool->living[place.w] = slot;
+    }
+    if (get_global_id(0) == get_global_size(0) - 1) update_tally(&rules->step, pool->tally, before);
+}
