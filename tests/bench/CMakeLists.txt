@@ -11,9 +11,11 @@ function(knead_benchmark target)
   target_link_libraries(${target} PRIVATE knead_bench)
 endfunction()
 
-foreach(benchmark IN ITEMS kernel reload cache)
+foreach(benchmark IN ITEMS kernel reload cache game)
   knead_benchmark(bench_${benchmark} ${benchmark}.c)
 endforeach()
+# A benchmark that runs as a test fails on a wrong result, never on a time.
+knead_add_test(baselines.game COMMAND bench_game gl 2)
 
 # The hand-written `external` baseline calls Vulkan directly.
 find_package(Vulkan)
@@ -21,7 +23,6 @@ if(Vulkan_FOUND)
   knead_benchmark(bench_frame
     frame.c particles.c with_knead.c baseline/exporter.c baseline/updaters.c)
   target_link_libraries(bench_frame PRIVATE Vulkan::Vulkan)
-  # It fails on a wrong result, never on a time.
   knead_add_test(baselines COMMAND bench_frame 1024)
 endif()
 

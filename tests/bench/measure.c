@@ -51,6 +51,7 @@ double worst(samples *list)
 
 static void take_turn(contender *one, samples *host, samples *total)
 {
+    if (one->prepare) one->prepare(one->self);
     const double turn_start = now_ms();
     for (int run = 0; run < TURN_RUNS && (!run || now_ms() - turn_start < TURN_MS); run++) {
         const double start = now_ms();
@@ -79,6 +80,11 @@ void race(contender *contenders, size_t count)
     }
     free(host);
     free(total);
+}
+
+void report_figure(const char *what, double figure)
+{
+    if (!isnan(figure)) printf("  %-58s %8.3f\n", what, figure);
 }
 
 void report(const char *what, double figure, bound kind, double target)

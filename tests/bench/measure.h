@@ -23,7 +23,8 @@ typedef struct contender {
     void (*submit)(void *self);
     void (*finish)(void *self);
     size_t runs;
-    double host_ms, total_ms; /* medians of `submit` alone and of both; NAN if left out */
+    double host_ms, total_ms;    /* medians of `submit` alone and of both; NAN if left out */
+    void (*prepare)(void *self); /* optional: runs before each turn, and is not timed */
 } contender;
 
 /* Runs each in short turns, round after round, so that drift falls on all alike. */
@@ -31,7 +32,8 @@ void race(contender *contenders, size_t count);
 
 typedef enum bound { AT_MOST, AT_LEAST } bound;
 
-/* Prints a figure beside its target, unless it is NAN. */
+/* They print a figure, alone or beside its target, unless it is NAN. */
+void report_figure(const char *what, double figure);
 void report(const char *what, double figure, bound kind, double target);
 
 /* Prints the OpenCL device and, if a context is current, the GL renderer. */
