@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-typedef float xyz[3];
-
 /* Memory on both sides that has been touched, so that page faults are not timed. */
 typedef struct output {
     xyz *host;
@@ -12,9 +10,9 @@ typedef struct output {
     double start;
 } output;
 
-static output start_output(size_t count)
+static output start_output(xyz *host, size_t count)
 {
-    output made = {zeroed(count, sizeof(xyz)), .size = count * sizeof(xyz)};
+    output made = {host, .size = count * sizeof(xyz)};
     memset(made.host, 1, made.size);
     made.buffer = plain_gl_buffer(made.size, made.host);
     glFinish();
@@ -28,7 +26,6 @@ static double upload(output out)
     glFinish();
     const double ms = now_ms() - out.start;
     glDeleteBuffers(1, &out.buffer);
-    free(out.host);
     return ms;
 }
 
@@ -38,29 +35,40 @@ static void make_unit(xyz v)
     for (size_t x = 0; x < 3; x++) v[x] *= scale;
 }
 
-double skin_by_hand(const kn_model *model, const float *matrices, size_t instances)
+/* By the cofactors, as Knead does, so that a normal stays square to a sheared surface. */
+static void move_normal(const float m[16], const xyz normal, xyz moved)
 {
-    const output out = start_output(2 * model->vertex_count * instances);
+    for (size_t x = 0; x < 3; x++) {
+        const size_t y = (x + 1) % 3, z = (x + 2) % 3;
+        moved[x] = (m[4 + y] * m[8 + z] - m[4 + z] * m[8 + y]) * normal[0] +
+                   (m[8 + y] * m[z] - m[8 + z] * m[y]) * normal[1] +
+                   (m[y] * m[4 + z] - m[z] * m[4 + y]) * normal[2];
+    }
+    make_unit(moved);
+}
+
+double skin_by_hand(const kn_model *model, const float *matrices, size_t instances, xyz *result)
+{
+    const size_t count = model->vertex_count * instances;
+    const output out = start_output(result, 2 * count);
     xyz *to = out.host;
     for (size_t instance = 0; instance < instances; instance++, matrices += 16 * model->joint_count)
-        for (size_t i = 0; i < model->vertex_count; i++, to += 2) {
-            const float *p = model->positions + 3 * i, *n = model->normals + 3 * i;
+        for (size_t i = 0; i < model->vertex_count; i++, to++) {
+            const float *p = model->positions + 3 * i;
             float m[16] = {0};
             for (size_t k = 4 * i; k < 4 * i + 4; k++)
                 for (size_t x = 0; x < 16; x++)
                     m[x] += model->joint_weights[k] * matrices[16 * (size_t)model->joints[k] + x];
-            for (size_t x = 0; x < 3; x++) {
+            for (size_t x = 0; x < 3; x++)
                 to[0][x] = m[x] * p[0] + m[4 + x] * p[1] + m[8 + x] * p[2] + m[12 + x];
-                to[1][x] = m[x] * n[0] + m[4 + x] * n[1] + m[8 + x] * n[2];
-            }
-            make_unit(to[1]);
+            move_normal(m, model->normals + 3 * i, to[count]);
         }
     return upload(out);
 }
 
-double normals_by_hand(const kn_model *model)
+double normals_by_hand(const kn_model *model, xyz *result)
 {
-    const output out = start_output(model->vertex_count);
+    const output out = start_output(result, model->vertex_count);
     const xyz *p = (const xyz *)model->positions;
     memset(out.host, 0, out.size);
     for (const uint32_t *at = model->indices; at < model->indices + model->index_count; at += 3)
@@ -86,7 +94,7 @@ static void relax(xyz a, xyz b, float length, float share)
 }
 
 /* Each link is solved once a substep: three along a particle's edges, and three across them. */
-double cloth_by_hand(const kn_model *grid, uint32_t substeps)
+double cloth_by_hand(const kn_model *grid, uint32_t substeps, xyz *result)
 {
     static const int links[6][2] = {{1, 0}, {0, 1}, {1, 1}, {-1, 1}, {2, 1}, {1, 2}};
     const int side = (int)grid->grid;
@@ -95,7 +103,7 @@ double cloth_by_hand(const kn_model *grid, uint32_t substeps)
     for (size_t k = 0; k < 6; k++)
         lengths[k] = hypotf((float)links[k][0], (float)links[k][1]) * 2 / (float)(side - 1);
     xyz *before = zeroed(grid->vertex_count, sizeof *before);
-    const output out = start_output(grid->vertex_count);
+    const output out = start_output(result, grid->vertex_count);
     xyz *now = memcpy(out.host, memcpy(before, grid->positions, out.size), out.size);
     for (uint32_t substep = 0; substep < substeps; substep++) {
         for (size_t i = 3 * (size_t)side; i < 3 * grid->vertex_count; i++) {

@@ -1,5 +1,6 @@
 /* Skinning, normals, a crowd and cloth, each beside single-threaded C with an upload. "Device" is
  * the sum of the trace's spans; "frame" is the host's time from kn_begin until GL has the result.
+ * The crowd's frame includes posing every character, on both sides.
  *
  *     bench_deform [MODEL CLIP]     the crowd's; by default the baker
  */
@@ -9,7 +10,7 @@
 
 #include <math.h>
 
-enum { FRAMES = 21, JOINTS = 64 };
+enum { JOINTS = 64 };
 
 static kn_context *kn;
 static bool on_gpu;
@@ -38,37 +39,73 @@ typedef struct subject {
     kn_deformer skin;
     kn_cloth cloth;
     kn_buffer spare;
+    const kn_clip *clip;
+    float *matrices;
+    xyz *by_hand; /* its latest result, with room for positions and normals */
 } subject;
 
+typedef struct task {
+    void (*with_knead)(const subject *of, int frame);
+    double (*by_hand)(const subject *of, int frame); /* optional; it returns its ms */
+    int rounds, frames;                              /* Knead's, for each one by hand */
+} task;
+
 typedef struct timing {
-    double device, frame;
+    double device, frame, by_hand;
 } timing;
 
-static timing measure(void (*work)(const subject *of, int frame), const subject *of, int frames)
+/* The two sides take turns, and each round ends with the same frame on both. */
+static timing measure(task work, const subject *of)
 {
-    samples device = {0}, whole = {0};
-    for (int frame = 0; frame < frames; frame++) {
+    samples device = {0}, whole = {0}, by_hand = {0};
+    for (int frame = 1; frame <= work.rounds * work.frames; frame++) {
         const double start = now_ms();
         device_ms = 0;
         kn_begin(kn);
-        work(of, frame);
+        work.with_knead(of, frame);
         kn_end(kn);
         glFinish();
         kn_finish(kn);
         add_sample(&whole, now_ms() - start);
         add_sample(&device, device_ms);
         stop_on_error(kn);
+        if (work.by_hand && frame % work.frames == 0) add_sample(&by_hand, work.by_hand(of, frame));
     }
-    const timing took = {median(&device), median(&whole)};
+    const timing took = {median(&device), median(&whole), median(&by_hand)};
     free_samples(&device);
     free_samples(&whole);
+    free_samples(&by_hand);
     return took;
 }
 
-static void print_row(const char *what, timing knead, double by_hand)
+static void print_row(const char *what, timing took)
 {
-    printf("  %-36s %10.3f %10.3f %12.1f\n", what, knead.device > 0 ? knead.device : NAN,
-           knead.frame, by_hand);
+    char device[16] = ""; /* without a trace */
+    if (took.device > 0) snprintf(device, sizeof device, "%.3f", took.device);
+    printf("  %-36s %10s %10.3f %12.1f\n", what, device, took.frame, took.by_hand);
+}
+
+/* What GL would draw, to be freed. */
+static float *read_drawn(kn_view view)
+{
+    float *drawn = zeroed(view.count, sizeof(xyz));
+    plain_gl_read(kn_gl_buffer(kn, view.buffer), view.count * sizeof(xyz), drawn);
+    return drawn;
+}
+
+static void check_against(const char *what, kn_view view, const float *by_hand)
+{
+    float *drawn = read_drawn(view);
+    for (size_t i = 0; i < 3 * view.count; i++)
+        if (!(fabsf(drawn[i] - by_hand[i]) <= 1e-3f * fmaxf(1, fabsf(by_hand[i]))))
+            test_die("%s: vertex %zu has %g, and by hand %g", what, i / 3, drawn[i], by_hand[i]);
+    free(drawn);
+}
+
+static void check_skin(const subject *of)
+{
+    check_against("skinned positions", of->positions, of->by_hand[0]);
+    check_against("skinned normals", of->normals, of->by_hand[of->positions.count]);
 }
 
 static kn_view make_view(const void *data, size_t count, size_t size)
@@ -91,6 +128,7 @@ static subject make_subject(kn_model *model, size_t instances)
         kn, &(kn_topology_desc){made.positions, made.normals,
                                 make_view(model->indices, model->index_count, 4).buffer,
                                 .index_count = model->index_count});
+    made.by_hand = zeroed(2 * count * instances, sizeof *made.by_hand);
     made.positions.count = made.normals.count = count * instances;
     made.stack =
         kn_create_stack(kn, &(kn_stack_desc){made.positions, made.normals, .instances = instances});
@@ -115,14 +153,26 @@ static kn_model *load(const char *name)
 /* A joint changes in each frame, so the whole palette is sent again. */
 static void skin(const subject *of, int frame)
 {
-    ((float *)of->skin.values)[12] = (float)frame;
+    of->matrices[12] = (float)frame / 100;
     kn_deform(kn, of->stack, &of->skin, 1);
+}
+
+static double skin_in_c(const subject *of, int frame)
+{
+    (void)frame;
+    return skin_by_hand(of->model, of->matrices, 1, of->by_hand);
 }
 
 static void rebuild_normals(const subject *of, int frame)
 {
     (void)frame;
     kn_rebuild_normals(kn, of->topology, of->positions, of->normals);
+}
+
+static double rebuild_normals_in_c(const subject *of, int frame)
+{
+    (void)frame;
+    return normals_by_hand(of->model, of->by_hand);
 }
 
 /* As many bytes as skinning moves. */
@@ -145,55 +195,90 @@ static void compare_large_mesh(void)
                                       JOINTS);
         rigged.joint_weights[i] = 0.1f * (float)(1 + (i + i / 4) % 4);
     }
+    /* Waves make the grid's own normals wrong, so that the check tells if they were rebuilt. */
+    for (float *p = grid->positions; p < grid->positions + 3 * grid->vertex_count; p += 3)
+        p[1] = 0.1f * sinf(5 * p[0]) * cosf(3 * p[2]);
     float matrices[JOINTS * 16];
     for (size_t i = 0; i < TEST_COUNT(matrices); i++)
         matrices[i] = (float)(i % 16 % 5 == 0) + (float)(i % 4 < 3) * (float)drand48() / 9;
     subject of = make_subject(&rigged, 1);
-    of.skin.values = matrices;
+    of.skin.values = of.matrices = matrices;
     of.spare = make_view(NULL, grid->vertex_count, 72).buffer;
     kn_fill(kn, of.spare, 0, 72 * grid->vertex_count, matrices, 64);
 
-    const timing skinning = measure(skin, &of, FRAMES),
-                 normals = measure(rebuild_normals, &of, FRAMES);
-    print_row(on_gpu ? "skinning 4M vertices" : "skinning 256K vertices", skinning,
-              skin_by_hand(&rigged, matrices, 1));
-    print_row("their normals", normals, normals_by_hand(grid));
+    const timing normals = measure((task){rebuild_normals, rebuild_normals_in_c, 7, 9}, &of);
+    check_against("rebuilt normals", of.normals, of.by_hand[0]);
+    const timing skinning = measure((task){skin, skin_in_c, 7, 9}, &of);
+    check_skin(&of);
+    print_row(on_gpu ? "skinning 4M vertices" : "skinning 256K vertices", skinning);
+    print_row("their normals", normals);
     if (on_gpu) {
         report("skinning's share of the copy's bandwidth",
-               measure(copy, &of, FRAMES).device / skinning.device, AT_LEAST, 0.7);
+               measure((task){copy, NULL, 1, 21}, &of).device / skinning.device, AT_LEAST, 0.7);
         report("ms for the normals", normals.device, AT_MOST, 0.5);
     }
+    free(of.by_hand);
     free(rigged.joints);
     free(rigged.joint_weights);
     kn_free_model(grid);
 }
 
+static size_t crowd_size(void)
+{
+    return on_gpu ? 1000 : 50;
+}
+
+/* Each character is at its own time in the clip. */
+static void pose(const subject *of, int frame)
+{
+    const double duration = of->clip->duration;
+    for (size_t i = 0; i < crowd_size(); i++)
+        kn_pose_model(of->model, of->clip,
+                      fmod(frame / 60.0 + duration * (double)i / (double)crowd_size(), duration),
+                      of->matrices + 16 * of->model->joint_count * i, NULL);
+}
+
+static void animate(const subject *of, int frame)
+{
+    pose(of, frame);
+    kn_deform(kn, of->stack, &of->skin, 1);
+}
+
+static double animate_in_c(const subject *of, int frame)
+{
+    const double start = now_ms();
+    pose(of, frame);
+    const double posing = now_ms() - start;
+    return posing + skin_by_hand(of->model, of->matrices, crowd_size(), of->by_hand);
+}
+
 static void compare_crowd(const char *path, const char *clip_name)
 {
     kn_model *model = load(path);
-    const kn_clip *clip = NULL;
+    subject of = make_subject(model, crowd_size());
     for (size_t i = 0; i < model->clip_count; i++)
-        if (strcmp(model->clips[i]->name, clip_name) == 0) clip = model->clips[i];
-    if (!clip) test_die("%s has no clip '%s'", path, clip_name);
-    const size_t crowd = on_gpu ? 1000 : 50;
-    float *matrices = zeroed(crowd * model->joint_count, sizeof(float[16]));
-    for (size_t i = 0; i < crowd; i++)
-        kn_pose_model(model, clip, clip->duration * (double)i / (double)crowd,
-                      matrices + 16 * model->joint_count * i, NULL);
-    subject of = make_subject(model, crowd);
-    of.skin.values = matrices;
+        if (strcmp(model->clips[i]->name, clip_name) == 0) of.clip = model->clips[i];
+    if (!of.clip) test_die("%s has no clip '%s'", path, clip_name);
+    of.skin.values = of.matrices = zeroed(of.skin.value_count, sizeof *of.matrices);
 
+    const task work = {animate, animate_in_c, 7, 9};
     kn_context_info before, after;
     kn_get_info(kn, &before);
-    const timing took = measure(skin, &of, FRAMES);
+    const timing took = measure(work, &of);
     kn_get_info(kn, &after);
+    check_skin(&of);
     char what[64];
-    snprintf(what, sizeof what, "%zu characters of %zu vertices", crowd, model->vertex_count);
-    print_row(what, took, skin_by_hand(model, matrices, crowd));
+    snprintf(what, sizeof what, "%zu characters of %zu vertices", crowd_size(),
+             model->vertex_count);
+    print_row(what, took);
+    report_figure("ms of the frame that posing takes",
+                  measure((task){pose, NULL, 1, 21}, &of).frame);
     if (on_gpu) report("ms of the device's time, with the joints' upload", took.device, AT_MOST, 1);
-    report("hand-overs a frame", (double)(after.hand_overs - before.hand_overs) / FRAMES, AT_MOST,
+    report("hand-overs a frame",
+           (double)(after.hand_overs - before.hand_overs) / (work.rounds * work.frames), AT_MOST,
            1);
-    free(matrices);
+    free(of.matrices);
+    free(of.by_hand);
     kn_free_model(model);
 }
 
@@ -205,29 +290,42 @@ static void blow(const subject *of, int frame)
                                    .drag = 3, .damping = 0.3f});
 }
 
+static double hang_in_c(const subject *of, int frame)
+{
+    (void)frame;
+    return cloth_by_hand(of->model, of->model->grid, of->by_hand);
+}
+
 static double distance_between(const float *points, uint32_t a, uint32_t b)
 {
     const float *p = points + 3 * (size_t)a, *q = points + 3 * (size_t)b;
     return hypot(hypot((double)p[0] - q[0], (double)p[1] - q[1]), (double)p[2] - q[2]);
 }
 
-static void report_stretch(const subject *of)
+typedef struct stretch {
+    double mean, worst; /* of the edges, in percent */
+} stretch;
+
+/* The two solvers differ, so each is held to what any cloth does: it moves, and hangs together. */
+static stretch check_cloth(const char *whose, const kn_model *grid, const float *now)
 {
-    const kn_model *grid = of->model;
-    float *now = zeroed(grid->vertex_count, 12);
-    plain_gl_read(kn_gl_buffer(kn, of->positions.buffer), grid->vertex_count * 12, now);
-    double mean = 0, most = 0;
+    stretch found = {0};
     for (size_t i = 0; i < grid->index_count; i++) {
         const uint32_t a = grid->indices[i], b = grid->indices[i - i % 3 + (i + 1) % 3];
-        const double stretch =
-            distance_between(now, a, b) / distance_between(grid->positions, a, b) - 1;
-        mean += fabs(stretch) / (double)grid->index_count;
-        most = fmax(most, stretch);
+        const double percent =
+            100 * (distance_between(now, a, b) / distance_between(grid->positions, a, b) - 1);
+        found.mean += fabs(percent) / (double)grid->index_count;
+        found.worst = fmax(found.worst, percent);
     }
-    report("the worst edge's stretch, in percent", isfinite(mean) ? 100 * most : INFINITY, AT_MOST,
-           2);
-    printf("  %-58s %8.3f\n", "the mean edge's", 100 * mean);
-    free(now);
+    bool moved = false;
+    for (size_t i = 0; i < 3 * grid->vertex_count; i++) {
+        if (now[i] == grid->positions[i]) continue;
+        if (i / 3 < grid->grid) test_die("a pin of %s has moved", whose);
+        moved = true;
+    }
+    if (!moved) test_die("%s has not moved", whose);
+    if (!(found.mean < 5)) test_die("%s has stretched by %g%%", whose, found.mean);
+    return found;
 }
 
 /* Two metres square, hanging from its top edge in gusts for three seconds. */
@@ -245,10 +343,16 @@ static void compare_cloth(void)
     of.cloth = kn_create_cloth(
         kn, &(kn_cloth_desc){of.topology, of.positions, of.normals, pins, grid->grid});
     kn_end(kn);
-    const timing took = measure(blow, &of, 180);
-    print_row(on_gpu ? "512x512 cloth" : "64x64 cloth", took, cloth_by_hand(grid, grid->grid));
+    const timing took = measure((task){blow, hang_in_c, 3, 60}, &of);
+    float *drawn = read_drawn(of.positions);
+    const stretch edges = check_cloth("Knead's cloth", grid, drawn);
+    check_cloth("the cloth in C", grid, of.by_hand[0]);
+    print_row(on_gpu ? "512x512 cloth" : "64x64 cloth", took);
     if (on_gpu) report("ms a frame", took.frame, AT_MOST, 16.6);
-    report_stretch(&of);
+    report("the worst edge's stretch, in percent", edges.worst, AT_MOST, 2);
+    report_figure("the mean edge's", edges.mean);
+    free(drawn);
+    free(of.by_hand);
     kn_free_model(grid);
 }
 
