@@ -1,3 +1,3 @@
 knead_benchmark(bench_particles system.c)
-knead_benchmark(bench_splats splats.c shaders.c)
+knead_benchmark(bench_splats splats.c shaders.c stars.c)
 target_link_libraries(bench_splats PRIVATE knead::engine)

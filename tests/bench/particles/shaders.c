@@ -43,10 +43,13 @@ static const char show_splats[] =
     "    pixel = vec4(l / (l + 1.0), 1);\n"
     "}\n";
 
+enum { POSITION, VELOCITY, CANVAS, BUFFERS, PIXELS = WIDTH * HEIGHT };
+
 typedef struct renderer {
-    size_t count;
+    const stars *start;
     bool splats;
-    GLuint move, points, show, canvas, glow, picture;
+    gl_context gl;
+    GLuint move, points, show, buffers[BUFFERS], glow, glow_texture, picture;
 } renderer;
 
 static GLuint make_pipeline(const char *vertex, const char *fragment)
@@ -59,25 +62,38 @@ static GLuint make_pipeline(const char *vertex, const char *fragment)
     return pipeline;
 }
 
-/* Leaves its texture bound. */
-static GLuint make_target(GLenum format)
+static GLuint make_texture(GLenum format)
 {
-    GLuint texture, framebuffer;
+    GLuint texture;
     glCreateTextures(GL_TEXTURE_2D, 1, &texture);
     glTextureStorage2D(texture, 1, format, WIDTH, HEIGHT);
-    glBindTextureUnit(0, texture);
+    return texture;
+}
+
+static GLuint make_target(GLuint texture)
+{
+    GLuint framebuffer;
     glCreateFramebuffers(1, &framebuffer);
     glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, texture, 0);
     return framebuffer;
+}
+
+static void prepare(void *user)
+{
+    const renderer *self = user;
+    use_gl_context(self->gl);
+    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, BUFFERS, self->buffers);
+    glBindTextureUnit(0, self->glow_texture);
 }
 
 static void submit(void *user)
 {
     const renderer *self = user;
     if (self->splats)
-        glClearNamedBufferData(self->canvas, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
+        glClearNamedBufferData(self->buffers[CANVAS], GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                               NULL);
     glUseProgram(self->move);
-    glDispatchCompute((GLuint)(self->count / GROUP), 1, 1);
+    glDispatchCompute((GLuint)(self->start->count / GROUP), 1, 1);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     glUseProgram(0);
     if (!self->splats) {
@@ -85,7 +101,7 @@ static void submit(void *user)
         glClear(GL_COLOR_BUFFER_BIT);
         glBindProgramPipeline(self->points);
         glEnable(GL_BLEND);
-        glDrawArrays(GL_POINTS, 0, (GLsizei)self->count);
+        glDrawArrays(GL_POINTS, 0, (GLsizei)self->start->count);
         glDisable(GL_BLEND);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, self->picture);
@@ -99,34 +115,76 @@ static void finish(void *user)
     glFinish();
 }
 
-double time_shaders(const stars *start, bool splats)
+contender open_shaders(const stars *start, bool splats)
 {
-    if (splats && !plain_gl_lists("GL_NV_shader_atomic_int64")) return NAN;
+    if (splats && !plain_gl_lists("GL_NV_shader_atomic_int64")) return (contender){0};
     const size_t size = start->count * sizeof(float[4]);
-    const GLuint buffers[] = {plain_gl_buffer(size, start->position),
-                              plain_gl_buffer(size, start->velocity),
-                              plain_gl_buffer(WIDTH * HEIGHT * sizeof(uint64_t), NULL)};
-    renderer self = {start->count,
-                     splats,
-                     plain_gl_program(GL_COMPUTE_SHADER, splats ? moves_and_splats : moves),
-                     make_pipeline(point, glow),
-                     make_pipeline(cover, splats ? show_splats : show_points),
-                     .canvas = buffers[2]};
-    self.picture = make_target(GL_RGBA8);
-    self.glow = make_target(GL_RGBA16F);
+    renderer *self = zeroed(1, sizeof *self);
+    *self =
+        (renderer){start,
+                   splats,
+                   current_gl_context(),
+                   plain_gl_program(GL_COMPUTE_SHADER, splats ? moves_and_splats : moves),
+                   make_pipeline(point, glow),
+                   make_pipeline(cover, splats ? show_splats : show_points),
+                   {plain_gl_buffer(size, start->position), plain_gl_buffer(size, start->velocity),
+                    plain_gl_buffer(PIXELS * sizeof(uint64_t), NULL)},
+                   .glow_texture = make_texture(GL_RGBA16F),
+                   .picture = make_target(make_texture(GL_RGBA8))};
+    self->glow = make_target(self->glow_texture);
     GLuint vertex_array;
     glCreateVertexArrays(1, &vertex_array);
     glBindVertexArray(vertex_array);
-    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, 3, buffers);
     glViewport(0, 0, WIDTH, HEIGHT);
     glBlendFunc(GL_ONE, GL_ONE);
+    return (contender){self, submit, finish, .prepare = prepare};
+}
 
-    contender frame = {&self, submit, .finish = finish};
-    race(&frame, 1);
-    uint8_t middle[32 * 32] = {0}, brightest = 0;
-    glReadPixels(WIDTH / 2, HEIGHT / 2, 32, 32, GL_RED, GL_UNSIGNED_BYTE, middle);
-    for (size_t i = 0; i < sizeof middle; i++) brightest |= middle[i];
-    if (glGetError() || !brightest) test_die("the shaders drew nothing");
-    glDeleteBuffers(3, buffers);
-    return frame.total_ms;
+/* The red of a framebuffer's pixels, to be freed. */
+static float *read_red(GLuint framebuffer)
+{
+    float *red = zeroed(PIXELS, sizeof *red);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glReadPixels(0, 0, WIDTH, HEIGHT, GL_RED, GL_FLOAT, red);
+    MUST(glGetError());
+    return red;
+}
+
+/* The same of the canvas, where a star is 10. */
+static float *read_canvas(GLuint canvas)
+{
+    uint64_t *words = zeroed(PIXELS, sizeof *words);
+    float *red = zeroed(PIXELS, sizeof *red);
+    plain_gl_read(canvas, PIXELS * sizeof *words, words);
+    for (size_t i = 0; i < PIXELS; i++) red[i] = (float)(words[i] & 0x1fffff) / 1000;
+    free(words);
+    return red;
+}
+
+void close_shaders(const contender *shaders)
+{
+    renderer *self = shaders->self;
+    if (!self) return;
+    prepare(self);
+    const char *whose = self->splats ? "the shader that splats" : "the shader with GL_POINTS";
+    const size_t size = self->start->count * sizeof(float[4]);
+    float *position = zeroed(1, size);
+    plain_gl_read(self->buffers[POSITION], size, position);
+    check_positions(whose, self->start, position, shaders->runs);
+
+    float *light = self->splats ? read_canvas(self->buffers[CANVAS]) : read_red(self->glow);
+    float *shown = read_red(self->picture);
+    double sum = 0;
+    for (size_t i = 0; i < PIXELS; i++) {
+        sum += light[i];
+        if (!(fabsf(shown[i] - light[i] / (light[i] + 1)) < 0.02f))
+            test_die("%s shows the wrong light at pixel %zu", whose, i);
+    }
+    /* Blending rounds each sum to a half float. */
+    check_light(whose, self->start, sum, self->splats ? 0.01 : 0.05);
+    glDeleteBuffers(BUFFERS, self->buffers);
+    free(position);
+    free(light);
+    free(shown);
+    free(self);
 }

@@ -1,7 +1,7 @@
 /* Knead's whole frame at 1080p, bloom included, beside a compute shader with GL_POINTS and one that
  * splats too. Neither of those has bloom.
  *
- *     bench_splats     16M stars on a GPU, and 1M on a CPU
+ *     bench_splats [STARS]     by default 16M on a GPU, and 1M on a CPU
  */
 #include "splats.h"
 
@@ -22,7 +22,14 @@ typedef struct game {
     kn_engine *engine;
     kn_context *kn;
     kn_splats splats;
+    kn_buffer position;
+    gl_context gl;
 } game;
+
+static void prepare(void *user)
+{
+    use_gl_context(((game *)user)->gl);
+}
 
 static void submit(void *user)
 {
@@ -38,40 +45,52 @@ static void finish(void *user)
     kn_present(((game *)user)->engine);
 }
 
-static double time_knead(const stars *start)
+static game open_game(const stars *start)
 {
     kn_error error;
     game self = {
         .engine = kn_create_engine(
             &(kn_engine_desc){.width = WIDTH, .height = HEIGHT, .headless = true}, &error)};
     if (!self.engine) test_die("%s", error.text);
+    self.gl = current_gl_context();
     kn_context *kn = self.kn = kn_create(&(kn_desc){.gl_loader = kn_engine_loader(self.engine)});
     const kn_kernel orbit =
         kn_create_kernel(kn, kn_load_program(kn, &(kn_program_desc){.source = source}), "orbit");
     const size_t size = start->count * sizeof(float[4]);
-    kn_set_buffer(kn, orbit, "position",
-                  kn_create_buffer(kn, &(kn_buffer_desc){size, .data = start->position}));
+    self.position = kn_create_buffer(kn, &(kn_buffer_desc){size, .data = start->position});
+    kn_set_buffer(kn, orbit, "position", self.position);
     kn_set_buffer(kn, orbit, "velocity",
                   kn_create_buffer(kn, &(kn_buffer_desc){size, .data = start->velocity}));
     self.splats = (kn_splats){.kernel = orbit, .count = start->count};
     stop_on_error(kn);
-
-    contender frame = {&self, submit, .finish = finish};
-    race(&frame, 1);
-    double light[3] = {0};
-    kn_sum_splats(kn, light);
-    stop_on_error(kn);
-    if (fabs(light[0] / 0.01 / (double)start->count - 1) > 0.01) test_die("some stars are missing");
-    kn_destroy(kn);
-    kn_destroy_engine(self.engine);
-    return frame.total_ms;
+    return self;
 }
 
-int main(void)
+static void close_game(game *self, const stars *start, size_t frames)
 {
+    prepare(self);
+    const size_t size = start->count * sizeof(float[4]);
+    float *position = zeroed(1, size);
+    double light[3] = {0};
+    kn_read(self->kn, self->position, 0, size, position);
+    kn_sum_splats(self->kn, light);
+    stop_on_error(self->kn);
+    check_positions("Knead", start, position, frames);
+    check_light("Knead", start, light[0], 0.01);
+    free(position);
+    kn_destroy(self->kn);
+    kn_destroy_engine(self->engine);
+}
+
+int main(int argc, char **argv)
+{
+    /* The engine's context is EGL's, and a thread cannot change between that and GLX's. */
+    unsetenv("KNEAD_TEST_GL");
     test_gl_open();
     report_card();
-    const size_t count = plain_device_is_gpu() ? 16 << 20 : 1 << 20;
+    const bool on_gpu = plain_device_is_gpu();
+    const size_t count = argc > 1 ? strtoul(argv[1], NULL, 10) : on_gpu ? 16 << 20 : 1 << 20;
+    if (!count || count % GROUP) test_die("usage: bench_splats [STARS], in multiples of %d", GROUP);
     float(*position)[4] = zeroed(count, sizeof *position),
     (*velocity)[4] = zeroed(count, sizeof *velocity);
     for (size_t i = 0; i < count; i++) {
@@ -81,16 +100,24 @@ int main(void)
         velocity[i][0] = -position[i][1];
     }
     const stars start = {count, *position, *velocity};
-    const double points = time_shaders(&start, false), splats = time_shaders(&start, true);
+    enum { POINTS, SPLATS, KNEAD, WAYS };
+    static const char *const names[WAYS] = {"compute shader, then GL_POINTS",
+                                            "compute shader that splats", "Knead"};
+    contender all[WAYS] = {open_shaders(&start, false), open_shaders(&start, true)};
+    game knead = open_game(&start);
+    all[KNEAD] = (contender){&knead, submit, finish, .prepare = prepare};
+    race(all, WAYS);
+    close_game(&knead, &start, all[KNEAD].runs);
+    close_shaders(&all[POINTS]);
+    close_shaders(&all[SPLATS]);
     test_gl_close();
-    const double knead = time_knead(&start);
 
     printf("\n%zu stars; ms a frame\n", count);
-    printf("  %-34s %10.3f\n", "compute shader, then GL_POINTS", points);
-    printf("  %-34s %10.3f\n", "compute shader that splats", splats);
-    printf("  %-34s %10.3f\n", "Knead", knead);
-    if (plain_device_is_gpu()) report("GL_POINTS / Knead", points / knead, AT_LEAST, 10);
-    printf("  %-58s %8.3f\n", "compute shader that splats / Knead", splats / knead);
+    for (size_t i = 0; i < WAYS; i++) report_figure(names[i], all[i].total_ms);
+    if (!all[SPLATS].self) printf("  left out: a shader that splats needs 64-bit atomics\n");
+    if (on_gpu)
+        report("GL_POINTS / Knead", all[POINTS].total_ms / all[KNEAD].total_ms, AT_LEAST, 10);
+    report_figure("compute shader that splats / Knead", all[SPLATS].total_ms / all[KNEAD].total_ms);
     free(position);
     free(velocity);
     return 0;
