@@ -121,8 +121,17 @@ static void report_targets(const particles *start, const contender *all)
         report("fastest read back / external", read_back / ms[KNEAD_EXTERNAL], AT_LEAST, 60);
         report("fastest read back / copy, KN_WHEN_TOLD", read_back / ms[KNEAD_COPY_TOLD], AT_LEAST,
                2);
-        printf("  %-58s %8.3f\n", "fastest read back / copy", read_back / ms[KNEAD_COPY]);
+        report_figure("fastest read back / copy", read_back / ms[KNEAD_COPY]);
     }
+
+    /* Knead's copy goes through pinned memory, so it is the fairest way that is not zero-copy. */
+    static const way zero_copy[] = {KNEAD_GL, KNEAD_EXTERNAL, KNEAD_EXTERNAL_WRAPPED, KNEAD_MAPPED};
+    for (way copy = KNEAD_COPY_TOLD; copy <= KNEAD_COPY; copy++)
+        for (size_t i = 0; i < TEST_COUNT(zero_copy); i++) {
+            char what[64];
+            snprintf(what, sizeof what, "%s / %s", names[copy], names[zero_copy[i]]);
+            report_figure(what, ms[copy] / ms[zero_copy[i]]);
+        }
 }
 
 static void compare(size_t buffers, size_t count)
