@@ -16,7 +16,8 @@ extern "C" {
 #endif
 
 /* Where a value lives on the device. As a descriptor's `limit` it is optional, and holds a
- * uint32_t, such as an earlier call's `kept`: elements from that index on are left out. */
+ * uint32_t, such as an earlier call's `kept`: elements from that index on are left out. This
+ * struct never grows. */
 typedef struct kn_address {
     kn_buffer buffer;
     size_t offset; /* a multiple of 4 */
@@ -136,6 +137,7 @@ typedef struct kn_fft_desc {
     size_t height;    /* for 2D */
     kn_scalar scalar; /* KN_FLOAT (the default) or KN_DOUBLE */
     bool inverse;     /* it divides by width * height, and so undoes the forward transform */
+    uint8_t reserved[3];
 } kn_fft_desc;
 
 /* Transforms in place; the forward exponent is negative. The first call for a shape makes a plan,

@@ -8,7 +8,8 @@
  *           Any call may give KN_ERROR_USAGE (a null context or pointer), KN_ERROR_HANDLE,
  *           KN_ERROR_MEMORY, KN_ERROR_DRIVER or KN_ERROR_DEVICE_LOST.
  * Structs   Zero means the default. Call the inline wrappers, which pass the struct's size to
- *           the *_sized functions so that later versions can append fields.
+ *           the *_sized functions so that later versions can append fields. A struct that is
+ *           passed or held without its size never grows. A `reserved` field is never read.
  * Strings   They are UTF-8, and Knead copies those it is given. One that it returns lives as long
  *           as the object it describes; one about a program's source, until the next kn_begin,
  *           kn_poll, kn_tune or kn_accept_reload.
@@ -451,7 +452,7 @@ static inline kn_status kn_get_image_info(kn_context *kn, kn_image image, kn_ima
     return kn_get_image_info_sized(kn, image, info, sizeof *info);
 }
 
-/* Pixels. A width, height or depth of 0 reaches to the image's edge. */
+/* Pixels. A width, height or depth of 0 reaches to the image's edge. This struct never grows. */
 typedef struct kn_box {
     uint32_t x, y, z, width, height, depth;
 } kn_box;
@@ -601,7 +602,7 @@ static inline kn_status kn_native(kn_context *kn, const kn_native_desc *desc)
 
 /* A function that takes an index gives KN_ERROR_RANGE past the count in the matching info. */
 
-/* A place in the file that a person edits. Lines and columns start at 1. */
+/* A place in the file that a person edits. Lines and columns start at 1. It never grows. */
 typedef struct kn_place {
     const char *file;
     uint32_t line, column;
@@ -670,7 +671,7 @@ static inline kn_status kn_get_note(kn_context *kn, kn_program program, size_t i
 }
 
 /* The device's time for one launch, over the latest 64 that were timed. Knead times about
- * one launch a frame, and never waits for the answer. */
+ * one launch a frame, and never waits for the answer. This struct never grows. */
 typedef struct kn_timing {
     double median_ms;
     double spread_ms; /* between the quartiles */

@@ -216,6 +216,7 @@ typedef struct kn_cloth_step {
     /* For a respawn: first puts every vertex, pinned or not, still at its anchor. Without anchors,
      * that is where it was when the cloth was made. */
     bool teleport;
+    uint8_t reserved[3];
 } kn_cloth_step;
 
 /* Simulates, and writes the positions and normals. The same steps give the same bits.

@@ -15,7 +15,8 @@
 extern "C" {
 #endif
 
-/* Elements spread through a buffer, such as one attribute of interleaved vertices. */
+/* Elements spread through a buffer, such as one attribute of interleaved vertices. This struct
+ * never grows. */
 typedef struct kn_view {
     kn_buffer buffer;
     size_t offset; /* a multiple of 4, as the stride is */

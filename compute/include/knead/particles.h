@@ -102,6 +102,7 @@ typedef struct kn_emitter_desc {
     bool blended; /* it covers what is behind it; otherwise it adds light */
     float collision_radius;
     bool report_hits, report_deaths;
+    uint8_t reserved[2];
 } kn_emitter_desc;
 
 /* Its living particles take the new keys. NULL stops it, and lets it start elsewhere without a
@@ -169,6 +170,7 @@ typedef struct kn_collider_desc {
     float friction;   /* Coulomb's coefficient */
     bool kills;
     uint32_t emitters;
+    uint8_t reserved[4];
 } kn_collider_desc;
 
 /* NULL removes it. KN_ERROR_RANGE for the index; KN_ERROR_USAGE for a negative amount, a second

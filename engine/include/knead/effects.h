@@ -17,6 +17,7 @@ typedef struct kn_look {
     float exposure; /* multiplies the light; by default 1 */
     float bloom;    /* the share of it that bleeds into a halo, from 0 to 1 */
     bool night;     /* a black background */
+    uint8_t reserved[3];
 } kn_look;
 
 /* It holds for this frame. */
@@ -37,8 +38,10 @@ typedef struct kn_particle_style {
     float stretch;       /* sprites that add light trail over this many seconds of their motion */
     uint32_t gl_texture; /* premultiplied and linear, in place of the round glow or puff */
     const kn_geometry *mesh; /* in place of a sprite: lit, opaque, scaled by the particle's size and
-                                tumbling with its angle. It needs positions and indices */
+                                tumbling with its angle. It needs positions and indices. It comes
+                                without a size, so only the fields that 0.1.0 had are read */
     uint32_t emitters;       /* a mask, as in particles.h */
+    uint8_t reserved[4];
 } kn_particle_style;
 
 /* Draws the living in their order, and never waits for their count. `style` may be NULL.
@@ -59,6 +62,7 @@ typedef struct kn_splats {
     kn_kernel kernel;       /* one that splats as it goes: see <knead/splat.cl> */
     size_t count;           /* its work items */
     float brightness;       /* by default 1 */
+    uint8_t reserved[4];
 } kn_splats;
 
 /* Has a kernel add each point's light to its pixel, in a pair of its own. For millions of points

@@ -5,7 +5,7 @@
  * Errors    A call that can fail returns NULL or false, and writes one line that names the cause
  *           to `error`, which may be NULL.
  * Structs   Zero means the default, as in compute.h. Those that the engine returns by pointer may
- *           grow at their end.
+ *           grow at their end; of one that the caller makes, it reads only the fields of 0.1.0.
  * Colours   Vertex colours, textures and images are sRGB, as a colour picker shows them.
  *
  * A frame is kn_poll_input, the game's work, kn_begin_drawing, any kn_draw_*, kn_end_drawing and
@@ -20,6 +20,7 @@
 extern "C" {
 #endif
 
+/* This struct never grows. */
 typedef struct kn_error {
     char text[512];
 } kn_error;
@@ -60,6 +61,7 @@ KN_API void *kn_engine_window(const kn_engine *engine);
 KN_API void kn_set_title(kn_engine *engine, const char *title);
 KN_API void kn_set_vsync(kn_engine *engine, bool vsync);
 
+/* A caller may make its own. Calls that take one read only the fields that 0.1.0 had. */
 typedef struct kn_input {
     uint32_t width, height;   /* of the frame, in pixels; never 0 */
     float scale;              /* of the screen: 2 on most HiDPI ones */
@@ -82,7 +84,7 @@ KN_API const char *kn_shader_error(const kn_engine *engine);
 
 /* ---- The camera ----------------------------------------------------------------------------- */
 
-/* It orbits a target, with Y up. Angles are in radians. */
+/* It orbits a target, with Y up. Angles are in radians. This struct never grows. */
 typedef struct kn_camera {
     float target[3];
     float distance;
@@ -122,7 +124,9 @@ typedef struct kn_clip {
     double duration; /* in seconds */
 } kn_clip;
 
-/* All of a file's meshes as one, with its node transforms applied. The arrays are packed. */
+/* All of a file's meshes as one, with its node transforms applied. The arrays are packed.
+ * Only kn_upload_materials takes one that the caller made. Of it, its parts and their materials, it
+ * reads only the fields that 0.1.0 had. */
 typedef struct kn_model {
     size_t vertex_count;
     float *positions;   /* xyz */
@@ -181,7 +185,7 @@ KN_API void kn_free_materials(kn_engine *engine, kn_materials *materials);
 
 /* ---- Drawing -------------------------------------------------------------------------------- */
 
-/* Floats in a GL buffer. A gl_buffer of 0 leaves the attribute out. */
+/* Floats in a GL buffer. A gl_buffer of 0 leaves the attribute out. This struct never grows. */
 typedef struct kn_attribute {
     uint32_t gl_buffer;
     uint32_t lanes; /* floats a vertex, 1 to 4; a fourth is not drawn */
@@ -203,6 +207,7 @@ typedef struct kn_geometry {
     size_t instances; /* of triangles; by default 1. Each has its own positions and normals, after
                          the last one's */
     float gloss;      /* from 0 to 1: how much of the stage's sky it mirrors, as water does */
+    uint8_t reserved[4];
 } kn_geometry;
 
 /* Starts a frame on the background. `camera` may be NULL if only images are drawn. */

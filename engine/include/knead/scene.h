@@ -35,6 +35,7 @@ typedef struct kn_scene_desc {
 
     bool wait_if_broken; /* a mistake in the file gives an empty scene that starts once it is
                             mended. The context needs hot_reload */
+    uint8_t reserved[7];
 } kn_scene_desc;
 
 /* Call it outside kn_begin and kn_end, with a context on the engine's GL context. Fails if the

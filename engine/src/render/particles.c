@@ -89,9 +89,16 @@ kn_status kn_draw_particles_sized(kn_engine *engine, kn_context *kn, kn_particle
     if (!engine || !from.instances)
         return kn_fail(kn, KN_ERROR_USAGE,
                        "kn_draw_particles needs an engine, and a context with its gl_loader");
-    const kn_geometry *mesh = style.mesh;
-    if (mesh && !(mesh->position.gl_buffer && mesh->gl_indices && mesh->index_count))
+    if (!style.mesh) {
+        draw_as_sprites(engine, from, &style);
+        return KN_OK;
+    }
+    /* The pointer comes with no size, and a caller built against 0.1.0 has no more than this. */
+    kn_geometry mesh;
+    kn_copy_struct(&mesh, sizeof mesh, style.mesh, offsetof(kn_geometry, reserved));
+    if (!(mesh.position.gl_buffer && mesh.gl_indices && mesh.index_count))
         return kn_fail(kn, KN_ERROR_USAGE, "kn_draw_particles: the mesh has no triangles");
-    (mesh ? draw_as_meshes : draw_as_sprites)(engine, from, &style);
+    style.mesh = &mesh;
+    draw_as_meshes(engine, from, &style);
     return KN_OK;
 }
