@@ -22,7 +22,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define KN_VERSION "0.1.0"
+#define KN_VERSION "0.2.0"
 
 #ifndef KN_API
 #if defined(__GNUC__) && !defined(_WIN32)

@@ -8,6 +8,7 @@ if(KNEAD_URL)
   FetchContent_Declare(knead GIT_REPOSITORY ${KNEAD_URL} GIT_TAG main)
   FetchContent_MakeAvailable(knead)
 else()
+  # A project written for the first release must find every later one.
   find_package(knead 0.1 REQUIRED COMPONENTS engine)
   add_executable(engine engine.c)
   target_link_libraries(engine PRIVATE knead::engine)
