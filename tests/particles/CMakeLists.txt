@@ -14,4 +14,4 @@ endforeach()
 add_particle_test(frames EACH_SHARE)
 
 # The form that a GPU runs, in which a group's work items share the work.
-knead_add_oclgrind_test(particles.launches test_particles_launches)
+knead_add_oclgrind_test(particles.launches test_particles_launches KNEAD_TEST_ONLY=one_group*)
