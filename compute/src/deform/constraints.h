@@ -1,4 +1,4 @@
-/* A cloth's particles and constraints, as kernels/knead/deform/cloth.cl takes them. */
+/* A cloth's particles and constraints, as kernels/knead/deform/cloth_data.cl takes them. */
 #ifndef KNEAD_DEFORM_CONSTRAINTS_H
 #define KNEAD_DEFORM_CONSTRAINTS_H
 

@@ -2,7 +2,7 @@
  * vertices of a smooth group share one list, in which each has a stretch. */
 #include "mesh.h"
 
-#define NEW_CENTRE UINT32_MAX /* as in normals.cl */
+#define NEW_CENTRE UINT32_MAX /* as in fans.cl */
 
 /* One of each for each vertex. */
 typedef struct layout {

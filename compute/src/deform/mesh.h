@@ -25,7 +25,7 @@ typedef struct kn_pair {
 } kn_pair;
 
 typedef struct kn_topology_record {
-    kn_buffer spans, fans; /* what kernels/knead/deform/normals.cl gathers over */
+    kn_buffer spans, fans; /* what kernels/knead/deform/fans.cl gathers over */
     kn_buffer indices;     /* 32 bits each */
     size_t vertex_count, index_count;
 } kn_topology_record;
