@@ -2,7 +2,7 @@
 
 enum { GAP = 0x5a5a5a5a };
 
-static bool is_simulated(void)
+bool under_oclgrind(void)
 {
     return strstr(device_info().name, "Oclgrind");
 }
@@ -13,12 +13,12 @@ const size_t *awkward_sizes(void)
     static const size_t all[] = {0,    1,    2,     3,     5,     31,     32,      33,
                                  255,  256,  257,   1021,  4095,  4096,   4097,    8191,
                                  8192, 8193, 65535, 65536, 65537, 100003, SIZE_MAX};
-    return is_simulated() ? few : all;
+    return under_oclgrind() ? few : all;
 }
 
 size_t large_size(void)
 {
-    return is_simulated() ? 1031 : device_info().type == KN_DEVICE_GPU ? 5000011 : 300007;
+    return under_oclgrind() ? 1031 : device_info().type == KN_DEVICE_GPU ? 5000011 : 300007;
 }
 
 uint32_t random_word(void)

@@ -6,6 +6,8 @@
 
 #include <compute/fixture.h>
 
+bool under_oclgrind(void); /* which is far too slow for large input */
+
 /* 0, 1, primes, powers of two and their neighbours; SIZE_MAX ends them. Oclgrind gets fewer. */
 const size_t *awkward_sizes(void);
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument */

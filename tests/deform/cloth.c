@@ -1,4 +1,4 @@
-#include "mesh.h"
+#include "sheet.h"
 
 static mesh sleeve;
 
@@ -23,11 +23,6 @@ static const lanes *simulate(kn_cloth cloth, kn_cloth_step step, int frames)
     for (int frame = 0; frame < frames; frame++) assert_ok(kn_step_cloth(kn, cloth, &step));
     assert_ok(kn_end(kn));
     return read_view(sleeve.positions, 3);
-}
-
-static double apart(const float *a, const float *b)
-{
-    return hypot(hypot((double)a[0] - b[0], (double)a[1] - b[1]), (double)a[2] - b[2]);
 }
 
 TEST(free_cloth_falls_as_a_stone_does)

@@ -3,10 +3,10 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { MOST_DIVISIONS = 8 /* as in shapes.cl */, MOST_ITERATIONS = 10000, MATRIX = 16 };
+enum { NAME_SIZE = 96 };
 
 typedef struct plan {
     kn_context *kn;
@@ -37,15 +37,28 @@ static kn_status refuse_number(const plan *of)
                    of->index, of->name);
 }
 
-static kn_status take_view(const plan *of, kn_view view, size_t element_size, size_t count,
-                           const char *field, kn_buffer *buffer, kn_view_words *words)
+/* Writes "kn_deform: deformer 3 (skin): joints". snprintf would take longer than the check. */
+static void name_view(const plan *of, const char *field, char what[NAME_SIZE])
 {
-    char what[96];
-    snprintf(what, sizeof what, "kn_deform: deformer %zu (%s): %s", of->index, of->name, field);
-    if (!view.buffer.id) return kn_fail(of->kn, KN_ERROR_USAGE, "%s: it needs them", what);
+    char digits[24] = "", *number = digits + sizeof digits - 1;
+    for (size_t left = of->index; left || !*number; left /= 10) *--number = (char)('0' + left % 10);
+    const char *const parts[] = {"kn_deform: deformer ", number, " (", of->name, "): ", field};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        for (const char *letter = parts[i]; *letter; letter++) *what++ = *letter;
+    *what = '\0';
+}
+
+static kn_status take_view(plan *of, size_t which, kn_view view, size_t element_size, size_t count,
+                           const char *field)
+{
+    if (!view.buffer.id)
+        return kn_fail(of->kn, KN_ERROR_USAGE, "kn_deform: deformer %zu (%s): %s: it needs them",
+                       of->index, of->name, field);
+    char what[NAME_SIZE];
+    name_view(of, field, what);
     KN_TRY(kn_check_vertex_view(of->kn, &view, element_size, count, what));
-    *buffer = view.buffer;
-    *words = kn_view_in_words(view);
+    of->step.buffers[which] = view.buffer;
+    of->step.args.views[which] = kn_view_in_words(view);
     return KN_OK;
 }
 
@@ -58,7 +71,7 @@ static kn_status start_values(plan *of, size_t each_instance, size_t total)
     stack->value_count = (stack->value_count + 3) / 4 * 4;
     if (total > INT32_MAX || stack->value_count + total > INT32_MAX)
         return refuse(of, "a stack takes at most 2^31 - 1 values");
-    stack->values_changed |= stack->value_count + total > stack->value_capacity;
+    stack->changed |= stack->value_count + total > stack->value_capacity;
     KN_TRY(kn_reserve_array(of->kn, &stack->values, &stack->value_capacity,
                             stack->value_count + total, sizeof(float)));
     of->step.args.values = (uint32_t)stack->value_count;
@@ -70,7 +83,7 @@ static void add_values(kn_stack_record *stack, const float *values, size_t count
 {
     void *to = stack->values + stack->value_count;
     const size_t size = count * sizeof *values;
-    stack->values_changed = stack->values_changed || memcmp(to, (const void *)values, size) != 0;
+    stack->changed = stack->changed || memcmp(to, (const void *)values, size) != 0;
     memcpy(to, values, size);
     stack->value_count += count;
 }
@@ -179,22 +192,19 @@ static kn_status plan_smooth(plan *of)
 {
     if (!of->stack->desc.topology.id) return refuse(of, "give the stack a topology");
     if (of->given.iterations > MOST_ITERATIONS) return refuse(of, "at most 10000 iterations");
-    if (of->given.iterations) of->step.repeats = of->given.iterations;
+    if (of->given.iterations) of->step.args.repeats = of->given.iterations;
     return KN_OK;
 }
 
 static kn_status plan_morph(plan *of)
 {
-    kn_step *step = &of->step;
     const size_t count = of->stack->count, total = of->given.targets.count;
     if (!total || total % count) return refuse(of, "`targets` must hold whole meshes");
-    KN_TRY(take_view(of, of->given.targets, KN_XYZ, total, "targets", &step->first,
-                     &step->args.first));
+    KN_TRY(take_view(of, KN_FIRST_VIEW, of->given.targets, KN_XYZ, total, "targets"));
     if (of->given.target_normals.buffer.id) {
-        KN_TRY(take_view(of, of->given.target_normals, KN_XYZ, total, "target_normals",
-                         &step->second, &step->args.second));
+        KN_TRY(take_view(of, KN_SECOND_VIEW, of->given.target_normals, KN_XYZ, total,
+                         "target_normals"));
     } else {
-        step->second = step->first;
         of->stack->carries_normals = false;
     }
     return take_floats(of, total / count, "a weight a target");
@@ -209,10 +219,9 @@ static kn_status plan_skin(plan *of)
     if (joint_size > 2) return refuse(of, "joint_size must be 1 or 2");
     if (weight_size > 2 && weight_size != 4)
         return refuse(of, "joint_weight_size must be 1, 2 or 4");
-    KN_TRY(take_view(of, of->given.joints, 4 * joint_size, count, "joints", &step->first,
-                     &step->args.first));
-    KN_TRY(take_view(of, of->given.joint_weights, 4 * weight_size, count, "joint_weights",
-                     &step->second, &step->args.second));
+    KN_TRY(take_view(of, KN_FIRST_VIEW, of->given.joints, 4 * joint_size, count, "joints"));
+    KN_TRY(take_view(of, KN_SECOND_VIEW, of->given.joint_weights, 4 * weight_size, count,
+                     "joint_weights"));
     const size_t joints = of->given.value_count / MATRIX / of->stack->desc.instances;
     step->args.sizes[0] = (uint32_t)joint_size;
     step->args.sizes[1] = (uint32_t)weight_size;
@@ -238,7 +247,7 @@ static kn_status take_argument(plan *of, const kn_arg_info *arg)
     const bool rest = normal || strcmp(arg->name, "rest_position") == 0;
     if (!rest && strcmp(arg->name, "position") != 0) {
         /* Reflection does not show a struct's value. */
-        if (arg->kind == KN_ARG_VALUE && arg->scalar == KN_STRUCT) of->stack->steps_changed = true;
+        if (arg->kind == KN_ARG_VALUE && arg->scalar == KN_STRUCT) of->stack->changed = true;
         digest(&of->step.user_state, arg->value, sizeof arg->value);
         digest(&of->step.user_state, &arg->buffer, sizeof arg->buffer);
         digest(&of->step.user_state, &arg->image, sizeof arg->image);
@@ -301,18 +310,19 @@ static kn_status plan_step(plan *of)
         !are_finite(given->from, 3) || !are_finite(given->to, 3) ||
         !are_finite(given->direction, 3) || !are_finite(given->factors, 3))
         return refuse_number(of);
-    step->kind = given->kind;
-    step->repeats = 1;
+    step->args.kind = given->kind;
+    step->args.repeats = 1;
     step->args.amount = given->amount;
     step->args.frequency = given->frequency;
     step->args.phase = given->phase;
     memcpy(step->args.origin, given->from, sizeof given->from);
     if (given->weights.buffer.id)
-        KN_TRY(take_view(of, given->weights, sizeof(float), stack->count, "weights", &step->weights,
-                         &step->args.weights));
+        KN_TRY(
+            take_view(of, KN_WEIGHTS_VIEW, given->weights, sizeof(float), stack->count, "weights"));
     if (kinds[given->kind].plan) KN_TRY(kinds[given->kind].plan(of));
 
-    if (step->weights.id || !kinds[given->kind].carries_normals) stack->carries_normals = false;
+    if (given->weights.buffer.id || !kinds[given->kind].carries_normals)
+        stack->carries_normals = false;
     if (stack->desc.normals.buffer.id && !stack->carries_normals && !stack->desc.topology.id)
         return refuse(of, "normals must be rebuilt after it: give the stack a topology");
     return KN_OK;
@@ -336,11 +346,11 @@ kn_status kn_plan_steps(kn_context *kn, kn_stack_record *stack, const kn_deforme
                                 sizeof of.step));
         kn_step *steps = stack->steps;
         const void *old = &steps[step_count], *fresh = &of.step;
-        stack->steps_changed |= memcmp(old, fresh, sizeof of.step) != 0;
+        stack->changed |= memcmp(old, fresh, sizeof of.step) != 0;
         steps[step_count++] = of.step;
     }
-    stack->steps_changed |= step_count != stack->step_count;
-    stack->values_changed |= stack->value_count != old_value_count;
+    stack->changed |= step_count != stack->step_count;
+    stack->changed |= stack->value_count != old_value_count;
     stack->step_count = step_count;
     return KN_OK;
 }
