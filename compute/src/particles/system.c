@@ -3,8 +3,6 @@
 
 #include "schedule.h"
 
-#include <stdlib.h>
-
 static const size_t most_particles = (size_t)1 << 28;
 
 static void release(kn_context *kn, void *record)
@@ -22,8 +20,7 @@ const kn_record_type kn_system_type = {"particle system", sizeof(kn_system), rel
 
 size_t kn_most_particle_groups(const kn_call *call)
 {
-    return (size_t)call->form.compute_units *
-           (getenv("X_GROUPS") ? (size_t)atoi(getenv("X_GROUPS")) : 8);
+    return (size_t)call->form.compute_units * 8;
 }
 
 void kn_choose_update(kn_call *call)

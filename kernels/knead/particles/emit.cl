@@ -192,6 +192,8 @@ static void emit(const system_rules *rules, const pool *pool, global const float
         from.start = from.birth.shape == EMIT_MESH
                          ? sample_mesh(triangles + own->triangles, own->triangle_count, bits)
                          : sample_shape(&from.birth, bits);
-        pool->particles[slot] = make_particle(&from, step->seed, id);
+        const kn_particle born = make_particle(&from, step->seed, id);
+        store_motion(&born, pool->particles + slot);
+        pool->particles[slot].color = born.color;
     }
 }

@@ -37,11 +37,11 @@ static uint2 own_stretch(uint count)
 static uint2 move_slot(const system_rules *rules, const pool *pool, global const float *heights,
                        uint slot)
 {
-    if (!kn_is_alive(pool->particles + slot)) return (uint2)(slot, 0);
-    kn_particle p = pool->particles[slot];
+    kn_particle p = load_particle(pool->particles + slot);
+    if (!(p.flags & KN_PARTICLE_ALIVE)) return (uint2)(slot, 0);
     p.emitter = min(p.emitter, rules->step.emitter_count - 1);
     live_a_step(rules, heights, &p, pool->contacts + slot, rules->step.dt, rules->step.time);
-    pool->particles[slot] = p;
+    store_motion(&p, pool->particles + slot);
 
     global const emitter_rule *emitter = rules->emitters + p.emitter;
     const uint events = rules->step.reports_events ? popcount(p.flags & emitter->reports) : 0;

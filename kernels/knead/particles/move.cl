@@ -77,7 +77,7 @@ static void live_a_step(const system_rules *rules, global const float *heights, 
     const bool expires = !(left > whole + dt / 256);
     const float span = expires ? (left > 0 ? left : 0) : whole;
     flight it = fly(rules, p, span, time + dt / 2);
-    collide(rules, heights, &it);
+    if (rules->step.collider_count) collide(rules, heights, &it);
 
     /* Sliding or resting is not a new hit. */
     const bool hit = it.touched && (!(p->flags & TOUCHING) || it.killed ||

@@ -110,6 +110,27 @@ typedef struct pool {
     global uint *living;
 } pool;
 
+/* NVIDIA's compiler would move a struct one word at a time, which takes twice as long. */
+static kn_particle load_particle(global const kn_particle *from)
+{
+    global const float4 *fours = (global const float4 *)from;
+    const float4 fourth = fours[3];
+    const uint4 fifth = ((global const uint4 *)from)[4];
+    return (kn_particle){fours[0].xyz, fours[1].xyz,      fours[2], fourth.x, fourth.y, fourth.z,
+                         fourth.w,     as_float(fifth.x), fifth.y,  fifth.z,  fifth.w,  fours[5]};
+}
+
+/* All but the colour, which a step does not change. */
+static void store_motion(const kn_particle *p, global kn_particle *to)
+{
+    global float4 *fours = (global float4 *)to;
+    fours[0] = (float4)(p->position, 0);
+    fours[1] = (float4)(p->velocity, 0);
+    fours[3] = (float4)(p->size, p->angle, p->spin, p->age);
+    ((global uint4 *)to)[4] = (uint4)(as_uint(p->lifetime), p->id, p->emitter, p->flags);
+    fours[5] = p->before;
+}
+
 static uint count_births(const step_args *step, global const tally *tally)
 {
     return min(step->emitted + tally->children, (ulong)(step->capacity - tally->used));

@@ -3,7 +3,7 @@
  * same bits. The loops are over counts on the device, so any number of groups is right. */
 #include <knead/particles/emit.cl>
 #include <knead/particles/lists.cl>
-#include <knead/particles/show.cl>
+#include <knead/particles/order.cl>
 
 /* As in update.c. */
 enum { EMIT = 1, MOVE = 2, LIST = 4, LIST_DEPTHS = 8, SORT = 16, SHOW = 32 };
@@ -34,7 +34,8 @@ update_particles(uint phases, step_args step, global const uint *restrict upload
                  global const float *triangles, global const float *heights,
                  global particle_instance *instances, global uint *command, global uint *reports)
 {
-    local uint4 shared[LOCAL_KEYS / 2 + 1];
+    local float8 memory[LOCAL_KEYS / 4 + 1];
+    local uint4 *shared = (local uint4 *)memory;
     const system_rules rules = find_rules(step, uploads);
     const pool pool = find_pool(particles, state, step.capacity);
     global uint4 *group_counts = (global uint4 *)work + (step.capacity + 1) / 2;
@@ -57,17 +58,14 @@ update_particles(uint phases, step_args step, global const uint *restrict upload
     GROUP_BARRIER(CLK_GLOBAL_MEM_FENCE);
 
     if (phases & LIST_DEPTHS) list_depths(&step, &pool, work);
-    if (phases & SORT) sort_in_group(&step, &pool, (global ulong *)work, (local ulong *)shared);
+    if (phases & SORT) sort_in_group(&step, &pool, (global ulong *)work, (local uint *)shared);
     GROUP_BARRIER(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     if (!(phases & SHOW)) return;
     global tally *report = (global tally *)(reports + step.report_at);
-    float8 bounds = show(&rules, &pool, work, instances);
-    if (step.reports_bounds) bounds = least_in_group(bounds, shared);
-    if (step.reports_bounds && item == 0) {
-        ((global float4 *)(report + 1))[2 * group] = bounds.lo;
-        ((global float4 *)(report + 1))[2 * group + 1] = bounds.hi;
-    }
+    const float8 bounds = show(&rules, &pool, work, instances);
+    if (step.reports_bounds)
+        report_bounds(bounds, memory, (global float *)(report + 1) + 8 * group);
     if (get_global_id(0) != 0) return;
     command[0] = step.vertex_count;
     command[1] = state->alive;
