@@ -1,6 +1,8 @@
 /* Kernels that macros make or mark keep their order, places and annotations. */
 #include "fixture.h"
 
+#include <time.h>
+
 static kn_program load_text(const char *text)
 {
     return load((kn_program_desc){.path = "macros.cl", .source = text});
@@ -181,6 +183,40 @@ TEST(a_kernel_that_only_the_compiler_can_name_comes_last_with_a_warning)
     assert_contains(hooks.log.text, "cannot tell where kernel 'a");
 }
 
+TEST(a_macro_in_a_body_may_start_a_kernel_or_count)
+{
+    const kn_program split = load_text("#define NEXT(name) } kernel void name(float x) {\n"
+                                       "kernel void z(float x) {\n"
+                                       "NEXT(m)\n"
+                                       "}\n"
+                                       "kernel void a(float x) {}\n");
+    assert_string_equal(outline_of(split), "z:2; m:3; a:5; ");
+    const kn_program counted = load_text(JOIN "kernel void z(global int *p) { *p = __COUNTER__; }\n"
+                                              "kernel void JOIN(a, __COUNTER__)(float x) {}\n");
+    assert_string_equal(outline_of(counted), "z:3; a1:4; ");
+}
+
+#define TEN(text) text text text text text text text text text text
+
+static double seconds_to_load(const char *unused_definition)
+{
+    char text[4096];
+    snprintf(text, sizeof text,
+             "#define R4(x) x x x x\n#define R64(x) R4(R4(R4(x)))\n"
+             "#ifndef UNROLL\n#define RUN(x) x\n#else\n#define RUN(x) %s\n#endif\n"
+             "kernel void z(global int *p) {\n%s}\nkernel void a(float x) {}\n",
+             unused_definition, TEN(TEN("RUN(++*p;) RUN(--*p;)\n")));
+    const clock_t start = clock();
+    assert_string_equal(outline_of(load_text(text)), "z:8; a:110; ");
+    return (double)(clock() - start) / CLOCKS_PER_SEC;
+}
+
+TEST(unrolling_that_is_switched_off_takes_no_time)
+{
+    const double plain = seconds_to_load("x");
+    assert_true(seconds_to_load("R64(R64(R64(x)))") < 3 * plain + 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -193,6 +229,8 @@ int main(void)
         ENTRY(a_header_may_make_kernels_each_time_it_is_included),
         ENTRY(a_name_may_be_pasted_from_a_built_in_functions),
         ENTRY(a_kernel_that_only_the_compiler_can_name_comes_last_with_a_warning),
+        ENTRY(a_macro_in_a_body_may_start_a_kernel_or_count),
+        ENTRY(unrolling_that_is_switched_off_takes_no_time),
     };
     return RUN_WITHOUT_GL(tests);
 }

@@ -85,6 +85,48 @@ static void read_directive(kn_expander *x, size_t hash, size_t end)
     }
 }
 
+/* ---- Functions' bodies ---------------------------------------------------------------------- */
+
+static bool is_macro(const kn_expander *x, const kn_symbol *symbol)
+{
+    return token_at(x, symbol->first).kind == KN_TOKEN_DIRECTIVE;
+}
+
+static bool has_paired_braces(const kn_expander *x, const kn_symbol *symbol)
+{
+    int depth = 0;
+    for (size_t i = symbol->body; i < symbol->end && depth >= 0; i++)
+        depth += kn_token_is(token_at(x, i), "{") - kn_token_is(token_at(x, i), "}");
+    return depth == 0;
+}
+
+/* Whether a macro in a function's body could end that function, or change a later kernel's name. */
+static bool bodies_matter(const kn_expander *x)
+{
+    const kn_outline *outline = x->outline;
+    for (size_t i = 0; i < outline->symbols.count; i++) {
+        const kn_symbol *symbol = &outline->symbols.items[i];
+        if (is_macro(x, symbol) && !has_paired_braces(x, symbol)) return true;
+    }
+    for (size_t i = 0; i < outline->lexemes.count; i++)
+        if (kn_token_is(token_at(x, i), "__COUNTER__")) return true;
+    return outline->irregular;
+}
+
+/* Unrolled code can be huge, above all where it is read by a definition that does not hold. */
+static const bool *find_skipped(const kn_expander *x)
+{
+    const kn_outline *outline = x->outline;
+    bool *skipped =
+        bodies_matter(x) ? NULL : kn_arena_take(x->arena, outline->lexemes.count, sizeof *skipped);
+    for (size_t i = 0; skipped && i < outline->symbols.count; i++) {
+        const kn_symbol *symbol = &outline->symbols.items[i];
+        if (is_macro(x, symbol) || !has_paired_braces(x, symbol)) continue;
+        for (size_t k = symbol->body + 1; k + 1 < symbol->end; k++) skipped[k] = true;
+    }
+    return skipped;
+}
+
 /* ---- Reading -------------------------------------------------------------------------------- */
 
 static const kn_token_origin *add_origin(kn_expander *x, size_t lexeme, const kn_token_origin *next)
@@ -110,6 +152,7 @@ static kn_expanded read_code(kn_expander *x)
         if (lexeme->token.kind == KN_TOKEN_DIRECTIVE)
             read_directive(x, index, kn_directive_end(x->outline, index));
         if (lexeme->token.in_directive || lexeme->token.kind <= KN_TOKEN_COMMENT) continue;
+        if (x->skipped && x->skipped[index]) continue;
         x->conditional |= lexeme->branch != 0;
         if (!x->site) x->site = index;
         const kn_expanded next = {lexeme->token, index, add_origin(x, index, NULL), false};
@@ -302,6 +345,7 @@ kn_expanded kn_next_expanded(kn_expander *x)
     if (!x->macros) {
         x->macro_slots = 2 * x->outline->symbols.count + 1; /* each #define is a symbol */
         x->macros = kn_arena_take(x->arena, x->macro_slots, sizeof *x->macros);
+        x->skipped = find_skipped(x);
     }
     if (!x->macros || x->scratch->failed) return (kn_expanded){0};
     end_replacements(x);

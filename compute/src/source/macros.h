@@ -1,5 +1,6 @@
 /* The outline's code with its macros expanded, a token at a time. It knows only the macros that
- * the text defines, and is told which #if branches hold. */
+ * the text defines, and is told which #if branches hold. It leaves functions' bodies empty where
+ * they cannot bear on what follows. */
 #ifndef KN_MACROS_H
 #define KN_MACROS_H
 
@@ -33,6 +34,7 @@ typedef struct kn_expander {
     bool conditional;
 
     struct kn_macro *macros; /* a hash table */
+    const bool *skipped;     /* for each lexeme; NULL if none is */
     size_t macro_slots, cursor, counter, spent, depth;
     KN_ARRAY(struct kn_pending) pending; /* a stack, to be read before the lexeme at `cursor` */
 } kn_expander;
