@@ -91,6 +91,20 @@ TEST(a_small_system_holds_little_host_memory)
     assert_ok(kn_destroy_particles(kn, second));
 }
 
+TEST(destroying_a_system_waits_for_its_work)
+{
+    open_pool((kn_particles_desc){.capacity = LARGE_POOL});
+    set_emitter(0, (kn_emitter_desc){.rate = 1e6});
+    const kn_buffer marker = counting_buffer(1, 0);
+    uint32_t first;
+    assert_ok(kn_begin(kn));
+    const kn_ticket earlier = kn_read_async(kn, marker, 0, sizeof first, &first);
+    update_sorted(pool, 0.1);
+    assert_ok(kn_destroy_particles(kn, pool));
+    assert_true(kn_done(kn, earlier));
+    assert_ok(kn_end(kn));
+}
+
 static void start_shower(void)
 {
     open_pool((kn_particles_desc){2500, .seed = 5, .step = 0.02, .bounds = true});
@@ -196,6 +210,7 @@ int main(void)
         ENTRY(bursts_share_a_launch_and_keep_their_places),
         ENTRY(a_large_pool_is_one_launch_again_once_it_is_nearly_empty),
         ENTRY(a_small_system_holds_little_host_memory),
+        ENTRY(destroying_a_system_waits_for_its_work),
         ENTRY(one_group_and_many_give_the_same_bits),
         ENTRY(births_take_the_lowest_vacant_slots_in_order),
         ENTRY(far_more_particles_than_the_host_expected_are_still_sorted),

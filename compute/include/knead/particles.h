@@ -44,7 +44,7 @@ static inline kn_particles kn_create_particles(kn_context *kn, const kn_particle
     return kn_create_particles_sized(kn, desc, sizeof *desc);
 }
 
-/* Work that was recorded or submitted still runs. A null handle is ignored. */
+/* Waits for the system's work. A null handle is ignored. */
 KN_API kn_status kn_destroy_particles(kn_context *kn, kn_particles particles);
 
 /* ---- Emitters ------------------------------------------------------------------------------- */

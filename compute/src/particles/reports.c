@@ -151,6 +151,26 @@ void kn_read_report(kn_call *call, const kn_system *system, const kn_report_plac
         read_open_transfer(kn);
 }
 
+static bool carries(const transfer *it, uint64_t system)
+{
+    for (size_t i = 0; i < it->count; i++)
+        if (it->reports[i].system == system) return true;
+    return false;
+}
+
+void kn_await_report(kn_context *kn, uint64_t system)
+{
+    reader *self = kn_attached(kn, &reader_key);
+    if (!self || !self->capacity) return;
+    if (carries(&self->transfers[self->sent], system)) {
+        kn->frame->before_submit = NULL;
+        read_open_transfer(kn);
+    }
+    size_t after = self->sent;
+    while (after && !carries(&self->transfers[after - 1], system)) after--;
+    if (after) kn_wait(kn, self->transfers[after - 1].ticket, NULL);
+}
+
 kn_status kn_poll_particles_sized(kn_context *kn, kn_particles handle, kn_particles_report *report,
                                   size_t report_size)
 {

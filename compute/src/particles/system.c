@@ -1,6 +1,7 @@
 /* Making and destroying particle systems. */
 #include "system.h"
 
+#include "reports.h"
 #include "schedule.h"
 
 static const size_t most_particles = (size_t)1 << 28;
@@ -106,7 +107,9 @@ kn_particles kn_create_particles_sized(kn_context *kn, const kn_particles_desc *
 
 kn_status kn_destroy_particles(kn_context *kn, kn_particles handle)
 {
-    return kn_destroy_record(kn_start_call(kn, "kn_destroy_particles"), &kn_system_type, handle.id);
+    const kn_call call = kn_start_call(kn, "kn_destroy_particles");
+    if (!call.status) kn_await_report(kn, handle.id);
+    return kn_destroy_record(call, &kn_system_type, handle.id);
 }
 
 kn_status kn_get_particles_info_sized(kn_context *kn, kn_particles handle, kn_particles_info *info,
