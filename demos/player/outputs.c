@@ -76,12 +76,12 @@ static bool check_json_name(const outputs *self, output_kind kind)
                   flags[kind], path, flags[kind] + 2);
 }
 
-/* A device, such as /dev/null or a terminal, can take several outputs. */
+/* A pipe or a device, such as /dev/null or a terminal, can take several outputs. */
 static bool check_distinct(const outputs *self, output_kind kind)
 {
     const char *path = self->paths[kind];
     struct stat facts;
-    if (!path || (stat(path, &facts) == 0 && S_ISCHR(facts.st_mode))) return true;
+    if (!path || (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))) return true;
     for (output_kind other = 0; other < kind; other++)
         if (self->paths[other] && kn_is_same_file(self->paths[other], path))
             return report("%s %s and %s %s are the same file; give each a name of its own",

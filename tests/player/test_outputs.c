@@ -75,7 +75,8 @@ static void a_trace_has_host_and_device_spans_whatever_the_names(void **state)
 static void a_signal_ends_the_run_with_its_files_written(void **state)
 {
     (void)state;
-    const int signals[] = {SIGINT, SIGTERM};
+    const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    signal(SIGHUP, SIG_DFL); /* the tests may run under nohup */
     for (size_t i = 0; i < TEST_COUNT(signals); i++) {
         const char *folder = test_folder(), *trace = test_join(folder, "trace.json");
         const char *shot = test_join(folder, "a.png"), *model = test_join(folder, "a.obj");

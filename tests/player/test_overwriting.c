@@ -119,6 +119,19 @@ static void two_outputs_may_not_be_one_file(void **state)
     assert_int_equal(count_files("."), files);
 }
 
+static void a_pipe_may_take_two_outputs(void **state)
+{
+    (void)state;
+    const test_output output = test_run(WORDS("sh", "-c",
+                                              "\"$0\" run scale --headless --size 64x48 --frames 1 "
+                                              "--stats /dev/stdout --trace /dev/stdout | cat",
+                                              player_path()),
+                                        NULL);
+    assert_contains(keep(output.out), "\"traceEvents\"");
+    assert_contains(output.out, "\"elements\"");
+    assert_string_equal(keep(output.err), "");
+}
+
 static void files_that_only_look_like_inputs_are_written(void **state)
 {
     (void)state;
@@ -172,6 +185,7 @@ int main(void)
         cmocka_unit_test_setup(an_input_is_known_under_any_name, make_inputs),
         cmocka_unit_test_setup(a_forgotten_name_costs_no_file, make_inputs),
         cmocka_unit_test_setup(two_outputs_may_not_be_one_file, make_inputs),
+        cmocka_unit_test(a_pipe_may_take_two_outputs),
         cmocka_unit_test_setup(files_that_only_look_like_inputs_are_written, make_inputs),
         cmocka_unit_test_setup(an_edit_that_reads_an_output_saves_it, make_inputs),
         cmocka_unit_test_setup(a_scene_that_never_runs_replaces_nothing, make_inputs),
