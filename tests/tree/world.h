@@ -1,0 +1,54 @@
+/* Meshes that lie on both sides, and checks of a tree against brute force. */
+#ifndef KNEAD_TEST_WORLD_H
+#define KNEAD_TEST_WORLD_H
+
+#include <knead/tree.h>
+
+#include <algorithms/data.h>
+
+typedef struct mesh {
+    float (*now)[3], (*before)[3];
+    uint32_t *indices;
+    size_t vertex_count, triangle_count;
+    kn_buffer positions;
+    kn_tree tree;
+} mesh;
+
+/* Fill it in, and then plant it. At first each three vertices are a triangle. */
+mesh new_mesh(size_t vertex_count, size_t triangle_count);
+void plant(mesh *shape);
+void free_mesh(const mesh *shape); /* the host's side */
+
+/* Closed, bumpy and about the origin, with a radius near 1. It is not planted. */
+mesh new_ball(uint32_t rings);
+
+/* Moves each vertex by up to `amount`, smoothly, and writes the buffer. `refit` calls it too. */
+void bend(mesh *shape, float amount);
+void refit(mesh *shape, float amount);
+
+/* What the tree should hold of one mesh. Ids are the props' indices. */
+typedef struct prop {
+    const mesh *shape; /* NULL if it has been removed */
+    float now[16], before[16];
+    uint32_t mask;
+    bool mesh_moved;
+    kn_placement placement;
+} prop;
+
+/* Each asks `count` queries of every kind near the triangles, at distances of about `scale`. The
+ * first also checks the private walks. */
+void check_level(kn_tree tree, const prop *props, size_t prop_count, size_t count, double scale);
+void check_mesh(const mesh *shape, size_t count, double scale);
+
+/* Aims rays from a point inside a closed prop at its every vertex and along its every edge. */
+void check_watertight(kn_tree tree, const prop *closed, const float inside[3]);
+
+kn_tree_hit cast(kn_tree tree, kn_ray ray);
+
+/* A kernel of queries.cl. */
+kn_kernel query_kernel(const char *name);
+
+/* Runs `ask`, whose tree is set, for one closest point. */
+kn_tree_hit closest_by(kn_kernel ask, const float point[3]);
+
+#endif
