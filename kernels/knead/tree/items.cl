@@ -25,7 +25,7 @@ static uint4 load_item(global const ushort *indices, ulong2 format, uint vertex_
     global const uint *wide = (global const uint *)indices;
     if (format.y == 2) corners = (uint3)(indices[first], indices[first + 1], indices[first + 2]);
     if (format.y == 4) corners = (uint3)(wide[first], wide[first + 1], wide[first + 2]);
-    return (uint4)(min(corners, vertex_count), number);
+    return (uint4)(min(corners, (uint3)(vertex_count)), number);
 }
 
 kernel void center_triangles(global const ushort *indices, ulong2 format, uint vertex_count,
