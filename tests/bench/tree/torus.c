@@ -71,9 +71,31 @@ static void load_corners(const torus *shape, size_t triangle, point corners[3])
         corners[i] = point_of(shape->points[shape->triangles[triangle][i]]);
 }
 
+static double longest_edge(const torus *shape)
+{
+    double longest = 0;
+    for (size_t triangle = 0; triangle < shape->triangle_count; triangle++) {
+        point corners[3];
+        load_corners(shape, triangle, corners);
+        for (size_t i = 1; i < 3; i++) longest = fmax(longest, norm(minus(corners[i], corners[0])));
+    }
+    return longest;
+}
+
+/* Whether a triangle's first corner is beyond `limit` from a line, or with no `way` from a point.
+ * It spares most triangles the exact test. */
+static bool is_far(const torus *shape, size_t triangle, point start, point way, double limit)
+{
+    const float *p = shape->points[shape->triangles[triangle][0]];
+    const double x = p[0] - start.x, y = p[1] - start.y, z = p[2] - start.z;
+    const double ahead = x * way.x + y * way.y + z * way.z;
+    return x * x + y * y + z * z - ahead * ahead > limit * limit + tolerance;
+}
+
 void check_closest(const torus *shape, const int32_t *found, double reach)
 {
     const size_t every = shape->query_count * shape->triangle_count / brute_force_pairs + 1;
+    const double edge = longest_edge(shape);
     for (size_t i = 0; i < shape->query_count; i++) {
         const point start = point_of(shape->starts[i]);
         point corners[3];
@@ -81,6 +103,7 @@ void check_closest(const torus *shape, const int32_t *found, double reach)
         const double best = found[i] >= 0 ? distance_to_triangle(start, corners) : reach;
         if (best > reach + tolerance) test_die("point %zu: its triangle is out of reach", i);
         for (size_t other = 0; i % every == 0 && other < shape->triangle_count; other++) {
+            if (is_far(shape, other, start, (point){0}, best + edge)) continue;
             load_corners(shape, other, corners);
             if (distance_to_triangle(start, corners) < best - tolerance)
                 test_die("point %zu: triangle %zu is closer", i, other);
@@ -91,6 +114,7 @@ void check_closest(const torus *shape, const int32_t *found, double reach)
 void check_rays(const torus *shape, const int32_t *found, double reach)
 {
     const size_t every = shape->query_count * shape->triangle_count / brute_force_pairs + 1;
+    const double edge = longest_edge(shape);
     for (size_t i = 0; i < shape->query_count; i++) {
         const point start = point_of(shape->starts[i]), way = point_of(shape->ways[i]);
         point corners[3];
@@ -105,6 +129,7 @@ void check_rays(const torus *shape, const int32_t *found, double reach)
                 test_die("ray %zu misses its triangle", i);
         }
         for (size_t other = 0; i % every == 0 && other < shape->triangle_count; other++) {
+            if (is_far(shape, other, start, way, edge)) continue;
             load_corners(shape, other, corners);
             if (ray_through_triangle(start, way, corners, tolerance) < best - 10 * tolerance)
                 test_die("ray %zu meets triangle %zu first", i, other);
