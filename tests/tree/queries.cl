@@ -18,7 +18,7 @@ typedef struct visit {
     float now[9], before[9];
 } visit;
 
-static float3 xyz(const float values[3])
+static float3 xyz(const float *values)
 {
     return (float3)(values[0], values[1], values[2]);
 }

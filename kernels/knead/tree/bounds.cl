@@ -27,7 +27,7 @@ static inline kn_bounds kn_join_bounds(kn_bounds a, kn_bounds b)
     return kn_bounds_of(fmin(a.low, b.low), fmax(a.high, b.high));
 }
 
-static inline kn_bounds kn_corner_bounds(const float3 p[3])
+static inline kn_bounds kn_corner_bounds(const float3 *p)
 {
     return kn_bounds_of(fmin(fmin(p[0], p[1]), p[2]), fmax(fmax(p[0], p[1]), p[2]));
 }

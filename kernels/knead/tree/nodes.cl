@@ -33,7 +33,7 @@ static uint find_split(global const uint *keys, uint first, uint end, bool evenl
 }
 
 /* Where each child starts, and the last ends. With fewer than four items, some are empty. */
-static void find_children(global const uint *keys, span node, uint edges[5])
+static void find_children(global const uint *keys, span node, uint *edges)
 {
     /* Even splits keep a tree of awkward keys within the depth that a walk's stack allows. */
     const bool evenly = node.end - node.first > 1ul << 2 * node.depth_left;
@@ -56,7 +56,7 @@ static void find_children(global const uint *keys, span node, uint edges[5])
     }
 }
 
-static span child_of(span node, const uint edges[5], uint i)
+static span child_of(span node, const uint *edges, uint i)
 {
     const span child = {edges[i], edges[i + 1], node.depth_left - 1, i ? edges[i] : edges[1] - 1};
     return child;

@@ -18,7 +18,7 @@ static inline float3 kn_area_vector(float3 a, float3 b, float3 c)
                     kn_product_difference(u.x, v.y, u.y, v.x));
 }
 
-static inline bool kn_has_area(const float3 corners[3])
+static inline bool kn_has_area(const float3 *corners)
 {
     const float3 size = fabs(kn_area_vector(corners[0], corners[1], corners[2]));
     return size.x + size.y + size.z > 1e-36f;

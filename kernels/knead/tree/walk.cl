@@ -119,7 +119,7 @@ static inline void kn_order_children(int2 *nearer, int2 *farther)
 }
 
 /* Goes on to the nearest child that is in reach, and puts off the others. */
-static inline void kn_open_node(kn_tree_walk *walk, kn_tree_stack stack)
+static inline void kn_open_node(kn_tree_walk *walk, int2 *stack)
 {
     const kn_node node = kn_load_node(walk->rows + (walk->parts.x + KN_NODE_ROWS * walk->next));
     kn_four_boxes boxes;
@@ -148,7 +148,7 @@ static inline void kn_open_node(kn_tree_walk *walk, kn_tree_stack stack)
 }
 
 /* If there is no child to visit, takes the latest that was put off and is still in reach. */
-static inline void kn_resume_walk(kn_tree_walk *walk, kn_tree_stack stack)
+static inline void kn_resume_walk(kn_tree_walk *walk, int2 *stack)
 {
     while (walk->next == KN_NO_CHILD && walk->depth) {
         const int2 child = stack[--walk->depth];
@@ -182,7 +182,7 @@ static inline void kn_enter_placement(kn_tree_walk *walk, uint slot)
 }
 
 /* Returns whether all three are valid. */
-static inline bool kn_load_corners(global const uint4 *vertices, uint4 item, float3 corners[3])
+static inline bool kn_load_corners(global const uint4 *vertices, uint4 item, float3 *corners)
 {
     const uint4 a = vertices[item.x], b = vertices[item.y], c = vertices[item.z];
     corners[0] = as_float4(a).xyz;
@@ -191,7 +191,7 @@ static inline bool kn_load_corners(global const uint4 *vertices, uint4 item, flo
     return a.w & b.w & c.w;
 }
 
-static inline void kn_place_corners(kn_affine transform, float3 corners[3])
+static inline void kn_place_corners(kn_affine transform, float3 *corners)
 {
     corners[0] = kn_apply_affine(transform, corners[0]);
     corners[1] = kn_apply_affine(transform, corners[1]);
@@ -217,7 +217,7 @@ static inline bool kn_load_triangle(const kn_tree_walk *walk, uint4 item, kn_tre
 }
 
 /* False after the last. */
-static inline bool kn_next_triangle(kn_tree_walk *walk, kn_tree_stack stack, kn_tree_triangle *face)
+static inline bool kn_next_triangle(kn_tree_walk *walk, int2 *stack, kn_tree_triangle *face)
 {
     bool found = false;
     kn_resume_walk(walk, stack);
