@@ -71,7 +71,8 @@ static inline kn_tree_hit kn_cast_ray(global const kn_tree *tree, float3 origin,
     kn_tree_hit hit = kn_no_hit();
     kn_tree_stack stack;
     kn_tree_walk walk = kn_walk_ray(tree, origin, direction, 0, reach, mask);
-    for (kn_tree_triangle face; kn_next_triangle(&walk, stack, &face);) {
+    for (kn_tree_triangle face; kn_resume_walk(&walk, stack);) {
+        if (!kn_step_walk(&walk, stack, &face)) continue;
         const float4 met =
             kn_ray_meets(shear, face.now[0] - origin, face.now[1] - origin, face.now[2] - origin);
         if (met.w >= 0 && met.w <= walk.limit && kn_has_area(face.now)) {
@@ -111,11 +112,11 @@ static inline kn_tree_hit kn_closest_point(global const kn_tree *tree, float3 po
 {
     kn_tree_hit hit = kn_no_hit();
     kn_tree_stack stack;
-    kn_tree_walk walk = kn_walk_sphere(tree, point, reach, mask);
-    walk.swept = false;
-    for (kn_tree_triangle face; kn_next_triangle(&walk, stack, &face);) {
-        const float4 closest =
-            kn_closest_on_triangle(face.now[0] - point, face.now[1] - point, face.now[2] - point);
+    kn_tree_walk walk = kn_walk_closest(tree, point, reach, mask);
+    for (kn_tree_triangle face; kn_resume_walk(&walk, stack);) {
+        if (!kn_step_walk(&walk, stack, &face)) continue;
+        const float3 a = face.now[0] - point, b = face.now[1] - point, c = face.now[2] - point;
+        const float4 closest = kn_closest_on_triangle(a, b, c);
         if (closest.w <= walk.limit && kn_has_area(face.now)) {
             hit = kn_hit_on(&face, closest.xyz, closest.w);
             walk.limit = closest.w;

@@ -15,7 +15,7 @@ static size_t divide_up(size_t count, size_t by)
 
 /* Only a node without nodes below it can have fewer than four children, and it has more items than
  * a leaf holds. */
-static size_t most_nodes(const kn_tree_kind *kind, size_t items)
+size_t kn_most_nodes(const kn_tree_kind *kind, size_t items)
 {
     const size_t lowest = items / (kind->leaf_size + 1);
     return (items + (kind->leaf_size < 3 ? 3 - kind->leaf_size : 0) * lowest) / 3 + 1;
@@ -24,7 +24,7 @@ static size_t most_nodes(const kn_tree_kind *kind, size_t items)
 size_t kn_lay_out_nodes(const kn_tree_kind *kind, kn_tree_header *header, size_t start,
                         size_t capacity)
 {
-    const size_t nodes = most_nodes(kind, capacity);
+    const size_t nodes = kn_most_nodes(kind, capacity);
     header->nodes = (uint32_t)start;
     header->ranges = (uint32_t)(header->nodes + nodes * KN_NODE_ROWS);
     header->items = (uint32_t)(header->ranges + divide_up(nodes, 2));
@@ -136,5 +136,5 @@ void kn_fit_nodes(kn_call *call, const kn_tree_record *tree)
     kn_pass_buffer(call, "rows", tree->state.buffer);
     kn_pass_buffer(call, "pyramid", pyramid);
     kn_pass_uint(call, "count", tree->item_count);
-    kn_launch_items(call, 4 * most_nodes(tree->kind, tree->item_count));
+    kn_launch_items(call, 4 * kn_most_nodes(tree->kind, tree->item_count));
 }

@@ -42,6 +42,9 @@ static void update_mesh(kn_call *call, kn_tree_record *tree, bool rebuild)
     kn_launch_items(call, tree->mesh.positions.count);
     if (rebuild) kn_build_nodes(call, tree);
     kn_fit_nodes(call, tree);
+    kn_choose_kernel(call, "tree/fit", "fit_slabs");
+    kn_pass_buffer(call, "rows", tree->state.buffer);
+    kn_launch_items(call, 4 * kn_most_nodes(tree->kind, tree->item_count));
 }
 
 static const kn_tree_kind mesh_kind = {
@@ -78,8 +81,10 @@ kn_tree kn_create_tree_sized(kn_context *kn, const kn_tree_desc *desc, size_t de
 
     /* One more vertex, which is never valid, is there for bad indices to name. */
     const size_t vertices = mesh->positions.count + 1;
-    const size_t end =
+    const size_t slabs =
         kn_lay_out_nodes(tree->kind, &tree->header, KN_HEADER_ROWS, tree->item_count);
+    const size_t end = slabs + kn_most_nodes(tree->kind, tree->item_count);
+    tree->header.slabs = (uint32_t)slabs;
     tree->header.vertices = (uint32_t)end;
     tree->header.previous_vertices = (uint32_t)(end + vertices);
     tree->rows = end + 2 * vertices;

@@ -11,7 +11,7 @@ enum { KN_ROW = 16, KN_NODE_ROWS = 4, KN_MESH_DEPTH = 18, KN_LEVEL_DEPTH = 13 };
 enum { KN_HEADER_ROWS = KN_NODE_ROWS };
 
 typedef struct kn_tree_header {
-    uint32_t nodes, items, vertices, previous_vertices, placements, ranges, node_count, unused;
+    uint32_t nodes, items, vertices, previous_vertices, placements, ranges, slabs, node_count;
 } kn_tree_header;
 
 typedef struct kn_tree_record kn_tree_record;
@@ -36,6 +36,9 @@ struct kn_tree_record {
 extern const kn_record_type kn_tree_type;
 
 /* ---- build.c -------------------------------------------------------------------------------- */
+
+/* The host never learns how many a tree has, so it leaves room for this many. */
+size_t kn_most_nodes(const kn_tree_kind *kind, size_t items);
 
 /* Gives the header places for the nodes, ranges and items of `capacity` items, from the row
  * `start` on. Returns the row after them. */

@@ -63,7 +63,7 @@ kernel void take_placements(global const uint4 *changes, ulong2 changes_at, glob
 kernel void center_placements(global const kn_tree *tree, global float4 *centers)
 {
     const uint slot = get_global_id(0);
-    const kn_bounds box = kn_placement_bounds(tree, slot);
+    const kn_extent box = kn_placement_extent(tree, slot);
     centers[slot] =
         box.low.x <= box.high.x ? (float4)(0.5f * (box.low + box.high), 0) : (float4)(NAN);
 }

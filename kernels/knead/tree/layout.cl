@@ -9,6 +9,10 @@
  * node's own, after Ylitie, Karras and Laine, "Efficient Incoherent Ray Traversal on GPUs Through
  * Compressed Wide BVHs" (2017). The first node is the root.
  *
+ * A slanted triangle fills little of its box, so a search for the closest would try dozens. A
+ * mesh's node therefore has a row of slabs: a direction, as four shorts, and then a byte a child
+ * for each of the two planes across it between which the child now lies.
+ *
  * A level also holds a copy of each placed mesh's whole buffer. */
 #ifndef KNEAD_TREE_LAYOUT_CL
 #define KNEAD_TREE_LAYOUT_CL
@@ -19,7 +23,8 @@ typedef struct kn_tree {
     uint vertices, previous_vertices; /* the same in a level's copy of a mesh that is still */
     uint placements;                  /* 0 in a mesh's tree */
     uint ranges; /* a uint2 a node: its first item, and the one after its last */
-    uint node_count, unused;
+    uint slabs;  /* a row a node; 0 in a level */
+    uint node_count;
 } kn_tree;
 
 /* As in record.h. */

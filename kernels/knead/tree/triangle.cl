@@ -82,7 +82,7 @@ static inline float4 kn_ray_meets(kn_ray_shear shear, float3 a, float3 b, float3
 /* How far along the edge its closest point is, and then the squared distance to that. */
 static inline float2 kn_closest_on_edge(float3 start, float3 edge)
 {
-    const float along = clamp(-dot(start, edge) / fmax(dot(edge, edge), FLT_MIN), 0.0f, 1.0f);
+    const float along = fmin(fmax(-dot(start, edge) / dot(edge, edge), 0.0f), 1.0f);
     const float3 point = start + along * edge;
     return (float2)(along, dot(point, point));
 }
@@ -94,18 +94,18 @@ static inline float4 kn_closest_on_triangle(float3 a, float3 b, float3 c)
     const float3 ab = b - a, bc = c - b, ca = a - c;
     const float2 on_ab = kn_closest_on_edge(a, ab), on_bc = kn_closest_on_edge(b, bc),
                  on_ca = kn_closest_on_edge(c, ca);
-    float4 best = (float4)(1 - on_ab.x, on_ab.x, 0, on_ab.y);
-    if (on_bc.y < best.w) best = (float4)(0, 1 - on_bc.x, on_bc.x, on_bc.y);
-    if (on_ca.y < best.w) best = (float4)(on_ca.x, 0, 1 - on_ca.x, on_ca.y);
+    const float least = fmin(fmin(on_ab.y, on_bc.y), on_ca.y);
+    const float3 on_edge = least == on_ab.y   ? (float3)(1 - on_ab.x, on_ab.x, 0)
+                           : least == on_bc.y ? (float3)(0, 1 - on_bc.x, on_bc.x)
+                                              : (float3)(on_ca.x, 0, 1 - on_ca.x);
 
     const float3 normal = cross(ca, ab), turned = cross(normal, a);
-    const float scale = 1 / fmax(dot(normal, normal), FLT_MIN);
+    const float scale = 1 / dot(normal, normal);
     const float v = dot(turned, ca) * scale, w = dot(turned, ab) * scale;
     const float3 point = a + v * ab - w * ca;
     const float squared = dot(point, point);
-    if (v >= 0 && w >= 0 && v + w <= 1 && squared < best.w)
-        best = (float4)(1 - (v + w), v, w, squared);
-    return best;
+    const bool inside = (fmin(v, w) >= 0) & (v + w <= 1) & (squared < least);
+    return inside ? (float4)(1 - (v + w), v, w, squared) : (float4)(on_edge, least);
 }
 
 /* ---- Swept spheres -------------------------------------------------------------------------- */

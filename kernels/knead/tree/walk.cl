@@ -8,7 +8,10 @@
  * It gives, once each, every triangle whose box around its corners before and now meets the shape,
  * and some that are only close or have no area. Near ones tend to come first. The stack is apart
  * from the walk so that compilers keep the walk in registers, and may serve one walk after another.
- * A mask of 0 has every bit. */
+ * A mask of 0 has every bit.
+ *
+ * Pass a triangle's corners on as `const float3 *`: NVIDIA's compiler refuses `float3 corners[3]`.
+ */
 #ifndef KNEAD_TREE_WALK_CL
 #define KNEAD_TREE_WALK_CL
 
@@ -33,8 +36,9 @@ typedef struct kn_tree_walk {
     bool swept; /* clear it if only `now` is wanted: `before` is then the same */
 
     global const uint4 *rows;
-    bool around_point;
-    float3 from, inverse_step, margin;
+    kn_probe probe;
+    bool uses_slabs;
+    uint slabs; /* their row, or 0 */
     uint mask;
     int next; /* the child to visit, or KN_NO_CHILD to take one from the stack */
     uint depth;
@@ -51,15 +55,17 @@ static inline kn_tree_walk kn_start_walk(global const kn_tree *tree, float3 from
     kn_tree_walk walk;
     walk.limit = 1;
     walk.swept = true;
+    walk.uses_slabs = false;
     walk.rows = (global const uint4 *)tree;
-    walk.around_point = false;
-    walk.from = from;
-    walk.inverse_step = 1 / copysign(fmax(fabs(step), 1e-30f), step);
-    walk.margin = margin * (1 + KN_BOX_SLACK);
+    walk.probe.center = from;
+    walk.probe.half_size = margin * (1 + KN_BOX_SLACK);
+    walk.probe.inverse_step = 1 / copysign(fmax(fabs(step), 1e-18f), step);
+    walk.probe.moves = true;
     walk.mask = mask ? mask : UINT_MAX;
-    /* A NaN would meet every box. */
-    walk.next = tree->node_count && all(isfinite(from + step + margin)) ? 0 : KN_NO_CHILD;
-    walk.depth = walk.placement = walk.flags = walk.level_depth = 0;
+    /* A NaN would meet every box, and larger numbers could lead to one. */
+    const bool in_range = all(fabs(from) + fabs(margin) <= KN_FARTHEST && fabs(step) <= FLT_MAX);
+    walk.next = tree->node_count && in_range ? 0 : KN_NO_CHILD;
+    walk.slabs = walk.depth = walk.placement = walk.flags = walk.level_depth = 0;
     walk.parts = walk.rows[0];
     walk.placements = tree->placements;
     return walk;
@@ -76,7 +82,7 @@ static inline kn_tree_walk kn_walk_sphere(global const kn_tree *tree, float3 cen
                                           uint mask)
 {
     kn_tree_walk walk = kn_start_walk(tree, center, (float3)(0), (float3)(0), mask);
-    walk.around_point = true;
+    walk.probe.moves = false;
     walk.limit = radius >= 0 ? fmin(radius * radius, FLT_MAX) : -1;
     return walk;
 }
@@ -85,29 +91,28 @@ static inline kn_tree_walk kn_walk_box(global const kn_tree *tree, float3 center
                                        uint mask)
 {
     kn_tree_walk walk = kn_start_walk(tree, center, (float3)(0), half_size, mask);
-    walk.around_point = true;
+    walk.probe.moves = false;
     walk.limit = 0;
+    return walk;
+}
+
+/* As kn_walk_sphere, but it gives only `now`, and may pass over a triangle that is out of reach
+ * though its box is not. That leaves far fewer. */
+static inline kn_tree_walk kn_walk_closest(global const kn_tree *tree, float3 center, float radius,
+                                           uint mask)
+{
+    kn_tree_walk walk = kn_walk_sphere(tree, center, radius, mask);
+    walk.swept = false;
+    walk.uses_slabs = true;
+    walk.slabs = tree->slabs;
     return walk;
 }
 
 /* ---- The steps of a walk -------------------------------------------------------------------- */
 
-/* How far each box is, in the units of `limit`; negative if a segment's line misses it. */
-static inline float4 kn_box_distances(const kn_tree_walk *walk, const kn_four_boxes *boxes)
+static inline global const kn_placed_mesh *kn_current_placement(const kn_tree_walk *walk)
 {
-    if (walk->around_point) {
-        const float4 x = fmax(fmax(boxes->low_x, -boxes->high_x), 0.0f);
-        const float4 y = fmax(fmax(boxes->low_y, -boxes->high_y), 0.0f);
-        const float4 z = fmax(fmax(boxes->low_z, -boxes->high_z), 0.0f);
-        return x * x + y * y + z * z;
-    }
-    const float3 inverse = walk->inverse_step;
-    const float4 x0 = boxes->low_x * inverse.x, x1 = boxes->high_x * inverse.x;
-    const float4 y0 = boxes->low_y * inverse.y, y1 = boxes->high_y * inverse.y;
-    const float4 z0 = boxes->low_z * inverse.z, z1 = boxes->high_z * inverse.z;
-    const float4 enters = fmax(fmax(fmin(x0, x1), fmin(y0, y1)), fmax(fmin(z0, z1), 0.0f));
-    const float4 leaves = fmin(fmin(fmax(x0, x1), fmax(y0, y1)), fmax(z0, z1));
-    return select((float4)(-1), enters, enters <= leaves);
+    return (global const kn_placed_mesh *)(walk->rows + walk->placement);
 }
 
 /* Each is a child and its distance's bits, which order as the distances do. */
@@ -118,46 +123,49 @@ static inline void kn_order_children(int2 *nearer, int2 *farther)
     *farther = a.y <= b.y ? b : a;
 }
 
-/* Goes on to the nearest child that is in reach, and puts off the others. */
+/* Goes on to the nearest child that is in reach, and puts off the others. Sorting those too would
+ * cost more than it saves. */
 static inline void kn_open_node(kn_tree_walk *walk, int2 *stack)
 {
-    const kn_node node = kn_load_node(walk->rows + (walk->parts.x + KN_NODE_ROWS * walk->next));
-    kn_four_boxes boxes;
+    global const uint4 *rows = walk->rows + (walk->parts.x + KN_NODE_ROWS * walk->next);
+    const kn_node node = kn_load_node(rows);
+    const int4 children = as_int4(rows[3]);
+    const uint4 slabs = walk->slabs ? walk->rows[walk->slabs + walk->next] : (uint4)(0);
+    float4 distances;
     if (walk->placement)
-        boxes = kn_placed_boxes(
-            &node, (global const kn_placed_mesh *)(walk->rows + walk->placement),
-            walk->swept && (walk->flags & KN_PLACEMENT_MOVED), walk->from, walk->margin);
+        distances = kn_placed_distances(node, walk->probe, kn_current_placement(walk),
+                                        walk->swept && (walk->flags & KN_PLACEMENT_MOVED));
+    else if (walk->uses_slabs)
+        distances = kn_slab_distances(node, slabs, walk->probe.center);
     else
-        boxes = kn_child_boxes(&node, walk->from, walk->margin);
-    const float4 distances = kn_box_distances(walk, &boxes);
-    const int4 met =
-        node.cells.low_x <= node.cells.high_x && distances >= 0 && distances <= walk->limit;
-    const int4 keys = select((int4)(INT_MAX), as_int4(distances), met);
+        distances = kn_child_distances(node, walk->probe);
 
-    int2 a = (int2)(node.children.x, keys.x), b = (int2)(node.children.y, keys.y);
-    int2 c = (int2)(node.children.z, keys.z), d = (int2)(node.children.w, keys.w);
+    const int4 keys = as_int4(distances);
+    int2 a = (int2)(children.x, keys.x), b = (int2)(children.y, keys.y);
+    int2 c = (int2)(children.z, keys.z), d = (int2)(children.w, keys.w);
     kn_order_children(&a, &b);
     kn_order_children(&c, &d);
     kn_order_children(&a, &c);
-    kn_order_children(&b, &d);
-    kn_order_children(&b, &c);
-    if (d.y != INT_MAX) stack[walk->depth++] = d;
-    if (c.y != INT_MAX) stack[walk->depth++] = c;
-    if (b.y != INT_MAX) stack[walk->depth++] = b;
-    walk->next = a.y != INT_MAX ? a.x : KN_NO_CHILD;
+    const int limit = as_int(walk->limit);
+    if (d.y <= limit) stack[walk->depth++] = d;
+    if (c.y <= limit) stack[walk->depth++] = c;
+    if (b.y <= limit) stack[walk->depth++] = b;
+    walk->next = a.y <= limit ? a.x : KN_NO_CHILD;
 }
 
-/* If there is no child to visit, takes the latest that was put off and is still in reach. */
-static inline void kn_resume_walk(kn_tree_walk *walk, int2 *stack)
+/* If there is no child to visit, takes the latest that was put off and is still in reach. Returns
+ * whether the walk goes on. */
+static inline bool kn_resume_walk(kn_tree_walk *walk, int2 *stack)
 {
     while (walk->next == KN_NO_CHILD && walk->depth) {
         const int2 child = stack[--walk->depth];
-        if (as_float(child.y) <= walk->limit) walk->next = child.x;
+        if (child.y <= as_int(walk->limit)) walk->next = child.x;
     }
     if (walk->depth < walk->level_depth) {
         walk->placement = walk->level_depth = 0;
         walk->parts = walk->rows[0];
     }
+    return walk->next != KN_NO_CHILD;
 }
 
 static inline uint4 kn_take_item(kn_tree_walk *walk)
@@ -206,8 +214,7 @@ static inline bool kn_load_triangle(const kn_tree_walk *walk, uint4 item, kn_tre
     face->id = 0;
     face->mirrored = false;
     if (walk->placement) {
-        global const kn_placed_mesh *placed =
-            (global const kn_placed_mesh *)(walk->rows + walk->placement);
+        global const kn_placed_mesh *placed = kn_current_placement(walk);
         kn_place_corners(placed->now, face->now);
         kn_place_corners(*(walk->swept ? &placed->before : &placed->now), face->before);
         face->id = placed->facts.y;
@@ -216,26 +223,48 @@ static inline bool kn_load_triangle(const kn_tree_walk *walk, uint4 item, kn_tre
     return valid;
 }
 
+/* Takes the leaf's next item, if the walk is at a leaf. Returns whether that gave a triangle. */
+static inline bool kn_visit_leaf(kn_tree_walk *walk, kn_tree_triangle *face)
+{
+    if (walk->next >= KN_NO_CHILD) return false;
+    const uint4 item = kn_take_item(walk);
+    if (walk->placements && !walk->placement) {
+        kn_enter_placement(walk, item.w);
+        return false;
+    }
+    return kn_load_triangle(walk, item, face);
+}
+
+/* ---- Walking -------------------------------------------------------------------------------- */
+
 /* False after the last. */
 static inline bool kn_next_triangle(kn_tree_walk *walk, int2 *stack, kn_tree_triangle *face)
 {
     bool found = false;
-    kn_resume_walk(walk, stack);
-    while (!found && walk->next != KN_NO_CHILD) {
+    while (!found && kn_resume_walk(walk, stack)) {
         while (walk->next >= 0) {
             kn_open_node(walk, stack);
             kn_resume_walk(walk, stack);
         }
-        if (walk->next != KN_NO_CHILD) {
-            const uint4 item = kn_take_item(walk);
-            if (walk->placements && !walk->placement)
-                kn_enter_placement(walk, item.w);
-            else
-                found = kn_load_triangle(walk, item, face);
-            if (!found) kn_resume_walk(walk, stack);
-        }
+        found = kn_visit_leaf(walk, face);
     }
     return found;
+}
+
+/* Takes one step, which may give a triangle. In kn_next_triangle, a GPU's work items all wait until
+ * each has one, which suits a costly test. For a cheap one this is quicker:
+ *
+ *     for (kn_tree_triangle face; kn_resume_walk(&walk, stack);)
+ *         if (kn_step_walk(&walk, stack, &face)) {
+ *         }
+ */
+static inline bool kn_step_walk(kn_tree_walk *walk, int2 *stack, kn_tree_triangle *face)
+{
+    if (walk->next >= 0) {
+        kn_open_node(walk, stack);
+        kn_resume_walk(walk, stack);
+    }
+    return kn_visit_leaf(walk, face);
 }
 
 #endif
