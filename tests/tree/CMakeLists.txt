@@ -1,4 +1,4 @@
-add_library(knead_test_world STATIC world.c reference.c)
+add_library(knead_test_world STATIC mesh.c world.c reference.c)
 target_link_libraries(knead_test_world PUBLIC knead_test_data)
 knead_warnings(knead_test_world)
 

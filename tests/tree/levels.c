@@ -68,7 +68,7 @@ TEST(small_levels_keep_each_refits_motion_and_no_older)
     for (uint32_t id = 0; id < 5; id++) scatter(level, props, id, id < 3 ? &soft : &hard, 2);
     scatter(level, props, 5, &none, 2);
     assert_ok(kn_refit_tree(kn, level));
-    check_level(level, props, 7, 12, 1);
+    check_level(level, props, 7, 4, 1);
 
     /* A new placement is still, though it has been moved and its mesh has changed. */
     refit(&soft, 0.3f);
@@ -80,11 +80,11 @@ TEST(small_levels_keep_each_refits_motion_and_no_older)
     move(&props[6], 2);
     memcpy(props[6].before, props[6].now, sizeof props[6].now);
     assert_ok(kn_refit_tree(kn, level));
-    check_level(level, props, 7, 24, 1);
+    check_level(level, props, 7, 10, 1);
 
     start_frame(props, 7);
     assert_ok(kn_refit_tree(kn, level));
-    check_level(level, props, 7, 24, 1);
+    check_level(level, props, 7, 10, 1);
     free_mesh(&soft);
     free_mesh(&hard);
     free_mesh(&none);

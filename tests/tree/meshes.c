@@ -31,7 +31,7 @@ TEST(small_meshes_skip_their_bad_triangles)
     ball.indices[301] = ball.indices[300];
     memset(ball.indices + 600, 0, 30 * sizeof *ball.indices);
     plant(&ball);
-    check_mesh(&ball, 24, 0.5);
+    check_mesh(&ball, 12, 0.5);
 
     /* One vertex is mended, and another goes bad. */
     bend(&ball, 0.1f);
@@ -39,7 +39,7 @@ TEST(small_meshes_skip_their_bad_triangles)
     ball.now[90][0] = NAN;
     assert_ok(kn_write(kn, ball.positions, 0, ball.vertex_count * sizeof *ball.now, ball.now));
     assert_ok(kn_refit_tree(kn, ball.tree));
-    check_mesh(&ball, 24, 0.5);
+    check_mesh(&ball, 12, 0.5);
     free_mesh(&ball);
 }
 

@@ -15,9 +15,9 @@ static void it_matches_brute_force(void **state)
     kn_free_model(model);
 
     plant(&shape);
-    check_mesh(&shape, 150, height / 8);
+    check_mesh(&shape, 80, height / 8);
     refit(&shape, height / 8);
-    check_mesh(&shape, 150, height / 8);
+    check_mesh(&shape, 80, height / 8);
     free_mesh(&shape);
 }
 

@@ -1,30 +1,8 @@
-/* Meshes that lie on both sides, and checks of a tree against brute force. */
+/* Checks of a tree against brute force. */
 #ifndef KNEAD_TEST_WORLD_H
 #define KNEAD_TEST_WORLD_H
 
-#include <knead/tree.h>
-
-#include <algorithms/data.h>
-
-typedef struct mesh {
-    float (*now)[3], (*before)[3];
-    uint32_t *indices;
-    size_t vertex_count, triangle_count;
-    kn_buffer positions;
-    kn_tree tree;
-} mesh;
-
-/* Fill it in, and then plant it. At first each three vertices are a triangle. */
-mesh new_mesh(size_t vertex_count, size_t triangle_count);
-void plant(mesh *shape);
-void free_mesh(const mesh *shape); /* the host's side */
-
-/* Closed, bumpy and about the origin, with a radius near 1. It is not planted. */
-mesh new_ball(uint32_t rings);
-
-/* Moves each vertex by up to `amount`, smoothly, and writes the buffer. `refit` calls it too. */
-void bend(mesh *shape, float amount);
-void refit(mesh *shape, float amount);
+#include "mesh.h"
 
 /* What the tree should hold of one mesh. Ids are the props' indices. */
 typedef struct prop {
@@ -35,8 +13,8 @@ typedef struct prop {
     kn_placement placement;
 } prop;
 
-/* Each asks `count` queries of every kind near the triangles, at distances of about `scale`. The
- * first also checks the private walks. */
+/* Each asks `count` queries of every kind near the triangles, at distances of about `scale`, and
+ * checks the private walks too. */
 void check_level(kn_tree tree, const prop *props, size_t prop_count, size_t count, double scale);
 void check_mesh(const mesh *shape, size_t count, double scale);
 
