@@ -99,7 +99,7 @@ TEST(the_most_lopsided_tree_fits_the_stack)
     const mesh soup = new_soup(3000, 1);
     for (size_t i = 0; i < soup.vertex_count; i++) {
         const int triangle = (int)(i / 3);
-        const float side = i % 3 == 0 ? -1 : i % 3 == 1 ? 1 : 0;
+        const float side = (float[]){-1, 1, 0}[i % 3];
         soup.now[i][0] = triangle < 40 ? ldexpf(1, -triangle) : 0;
         soup.now[i][1] = side;
         soup.now[i][2] = i % 3 == 2 ? 1 : -1;

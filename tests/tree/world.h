@@ -27,6 +27,6 @@ kn_tree_hit cast(kn_tree tree, kn_ray ray);
 kn_kernel query_kernel(const char *name);
 
 /* Runs `ask`, whose tree is set, for one closest point. */
-kn_tree_hit closest_by(kn_kernel ask, const float point[3]);
+kn_tree_hit closest_by(kn_kernel ask, const float at[3]);
 
 #endif
