@@ -94,6 +94,21 @@ TEST(rays_that_make_no_sense_miss)
     free_mesh(&ball);
 }
 
+TEST(checked_mode_accepts_bad_triangles_and_removed_placements)
+{
+    reopen((kn_desc){.validate = true});
+    mesh ball = new_ball(3);
+    ball.now[0][0] = NAN;
+    plant(&ball);
+    const kn_tree level = kn_create_level(kn);
+    const kn_placement first = kn_place_tree(kn, level, &(kn_placement_desc){ball.tree, .id = 1});
+    assert_made(kn_place_tree(kn, level, &(kn_placement_desc){ball.tree, .id = 2}));
+    assert_ok(kn_remove_placement(kn, first));
+    assert_ok(kn_refit_tree(kn, level));
+    assert_int_equal(cast(level, (kn_ray){.direction = {0, -1}}).id, 2);
+    free_mesh(&ball);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -101,6 +116,7 @@ int main(void)
         ENTRY(a_tree_outlives_its_mesh_but_cannot_then_be_refitted),
         ENTRY(a_bad_placement_changes_nothing),
         ENTRY(rays_that_make_no_sense_miss),
+        ENTRY(checked_mode_accepts_bad_triangles_and_removed_placements),
     };
     return RUN_WITHOUT_GL(tests);
 }

@@ -28,8 +28,9 @@ static uint4 load_item(global const ushort *indices, ulong2 format, uint vertex_
     return (uint4)(min(corners, (uint3)(vertex_count)), number);
 }
 
+/* An item that is skipped gets NaNs. They are written as bits, since checked mode refuses them. */
 kernel void center_triangles(global const ushort *indices, ulong2 format, uint vertex_count,
-                             global const kn_tree *tree, global float4 *centers)
+                             global const kn_tree *tree, global uint4 *centers)
 {
     const uint i = get_global_id(0);
     const uint4 item = load_item(indices, format, vertex_count, i);
@@ -37,7 +38,8 @@ kernel void center_triangles(global const ushort *indices, ulong2 format, uint v
     const uint4 a = vertices[item.x], b = vertices[item.y], c = vertices[item.z];
     const float4 low = fmin(fmin(as_float4(a), as_float4(b)), as_float4(c));
     const float4 high = fmax(fmax(as_float4(a), as_float4(b)), as_float4(c));
-    centers[i] = a.w & b.w & c.w ? (float4)(0.5f * (low.xyz + high.xyz), 0) : (float4)(NAN);
+    centers[i] =
+        as_uint4(a.w & b.w & c.w ? (float4)(0.5f * (low.xyz + high.xyz), 0) : (float4)(NAN));
 }
 
 /* It serves a level too, whose items have no indices. */
@@ -60,12 +62,12 @@ kernel void take_placements(global const uint4 *changes, ulong2 changes_at, glob
     for (uint row = 0; row < KN_PLACEMENT_ROWS; row++) rows[first + row] = change[row];
 }
 
-kernel void center_placements(global const kn_tree *tree, global float4 *centers)
+kernel void center_placements(global const kn_tree *tree, global uint4 *centers)
 {
     const uint slot = get_global_id(0);
     const kn_extent box = kn_placement_extent(tree, slot);
-    centers[slot] =
-        box.low.x <= box.high.x ? (float4)(0.5f * (box.low + box.high), 0) : (float4)(NAN);
+    centers[slot] = as_uint4(box.low.x <= box.high.x ? (float4)(0.5f * (box.low + box.high), 0)
+                                                     : (float4)(NAN));
 }
 
 /* ---- Order ---------------------------------------------------------------------------------- */
