@@ -180,8 +180,9 @@ static size_t choose_fused(progress *run, const fusion *steps)
         const kn_topology_record *topology = kn_get_topology(call, out->topology);
         if (!topology) return 0;
         const uint32_t group = kn_group_for(call, stack->count);
-        kn_choose_variant(call, "deform/fused", "deform_and_rebuild", "GROUP=%u", group);
-        pass_sources(call, steps, run->upload.buffer);
+        kn_choose_variant(call, "deform/fused", "deform_and_rebuild", "GROUP=%u%s", group,
+                          steps->sources[0].id ? "" : " NO_SOURCES");
+        if (steps->sources[0].id) pass_sources(call, steps, run->upload.buffer);
         kn_pass_buffer(call, "spans", topology->spans);
         kn_pass_buffer(call, "fans", topology->fans);
         kn_pass_buffer(call, "uvs", out->tangents.buffer.id ? out->uvs.buffer : run->upload.buffer);
@@ -198,6 +199,8 @@ static size_t choose_fused(progress *run, const fusion *steps)
         kn_choose_kernel(call, "deform/fused", "deform");
         pass_sources(call, steps, run->upload.buffer);
     }
+    kn_pass_buffer(call, "from_normals", run->normals.buffer);
+    kn_pass_buffer(call, "from_tangents", run->tangents.buffer);
     return kn_whole_groups(out->positions.count);
 }
 
@@ -217,9 +220,7 @@ static void run_fused(progress *run, const fusion *steps)
         .step_count = (uint32_t)(steps->end - steps->start),
         .carries = run->stack->carries_normals && out->normals.buffer.id};
     kn_pass_buffer(call, "upload", run->upload.buffer);
-    kn_pass_buffer(call, "from_normals", run->normals.buffer);
     kn_pass_buffer(call, "to_normals", out->normals.buffer);
-    kn_pass_buffer(call, "from_tangents", run->tangents.buffer);
     kn_pass_buffer(call, "to_tangents", out->tangents.buffer);
     launch(call, run->stack, args, run->positions, out->positions, items);
     run->normals = out->normals;

@@ -5,10 +5,17 @@
 #include <knead/deform/poses.cl>
 #include <knead/deform/shapes.cl>
 
-/* As many as SOURCE_COUNT in passes.c. */
+/* The steps' own buffers, as many as SOURCE_COUNT in passes.c. Each argument costs the host time,
+ * and a prop that is only twisted or bent needs none. */
+#ifdef NO_SOURCES
+#define SOURCES
+#define PASS_SOURCES
+#define SOURCE(slot) upload
+#else
 #define SOURCES                                                                                    \
-    global const float *source0, global const float *source1, global const float *source2,         \
+    , global const float *source0, global const float *source1, global const float *source2,       \
         global const float *source3, global const float *source4, global const float *source5
+#define PASS_SOURCES , source0, source1, source2, source3, source4, source5
 #define SOURCE(slot)                                                                               \
     ((slot) == 0   ? source0                                                                       \
      : (slot) == 1 ? source1                                                                       \
@@ -16,6 +23,7 @@
      : (slot) == 3 ? source3                                                                       \
      : (slot) == 4 ? source4                                                                       \
                    : source5)
+#endif
 
 #define MESH                                                                                       \
     global const float *from, global float *to, global const float *from_normals,                  \
@@ -69,8 +77,8 @@ static pose apply_step(const pass_args *args, global const step_args *it, place 
     return transform(blend_joints(joints, (global const affine *)values), now);
 }
 
-static pose apply_steps(const pass_args *args, place at, pose now, global const float *upload,
-                        SOURCES)
+static pose apply_steps(const pass_args *args, place at, pose now,
+                        global const float *upload SOURCES)
 {
     for (uint i = 0; i < args->step_count; i++) {
         global const step_args *it = (global const step_args *)(upload + args->steps) + i;
@@ -85,21 +93,21 @@ static pose apply_steps(const pass_args *args, place at, pose now, global const 
     return now;
 }
 
-static void deform_vertex(const pass_args *args, uint id, MESH, global const float *upload, SOURCES)
+static void deform_vertex(const pass_args *args, uint id, MESH, global const float *upload SOURCES)
 {
     const place at = place_of(args, id);
     const pose moved = apply_steps(args, at, load_pose(args, at, from, from_normals, from_tangents),
-                                   upload, source0, source1, source2, source3, source4, source5);
+                                   upload PASS_SOURCES);
     store_pose(args, at, moved, to, to_normals, to_tangents);
 }
 
 #ifndef GROUP
 
-kernel void deform(pass_args args, MESH, global const float *upload, SOURCES)
+kernel void deform(pass_args args, MESH, global const float *upload SOURCES)
 {
     if (get_global_id(0) < args.total)
         deform_vertex(&args, get_global_id(0), from, to, from_normals, to_normals, from_tangents,
-                      to_tangents, upload, source0, source1, source2, source3, source4, source5);
+                      to_tangents, upload PASS_SOURCES);
 }
 
 /* A skin alone is bound by memory, and needs the many work items in flight that a small kernel
@@ -120,13 +128,15 @@ kernel void skin(pass_args args, MESH, global const float *upload, step_args it,
 #else
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-deform_and_rebuild(pass_args args, MESH, global const float *upload, SOURCES,
-                   global const uint2 *spans, global const uint2 *fans, global const float *uvs)
+deform_and_rebuild(pass_args args, global const float *from, global float *to,
+                   global float *to_normals, global float *to_tangents,
+                   global const float *upload SOURCES, global const uint2 *spans,
+                   global const uint2 *fans, global const float *uvs)
 {
     const uint first = get_group_id(0) * args.count;
+    args.carries = false;
     for (uint i = get_local_id(0); i < args.count; i += GROUP)
-        deform_vertex(&args, first + i, from, to, from_normals, to_normals, from_tangents,
-                      to_tangents, upload, source0, source1, source2, source3, source4, source5);
+        deform_vertex(&args, first + i, from, to, 0, 0, 0, 0, upload PASS_SOURCES);
     barrier(CLK_GLOBAL_MEM_FENCE);
     for (uint i = get_local_id(0); i < args.count; i += GROUP) {
         const fan around = {fans, spans[i], to, args.to, first, i};
