@@ -6,9 +6,10 @@
 
 void kn_pack_affine(const float *matrix, float *rows)
 {
-    for (size_t row = 0; row < 3; row++)
-        for (size_t column = 0; column < 4; column++)
-            rows[4 * row + column] = matrix[4 * column + row];
+    const float *m = matrix;
+    const float turned[KN_AFFINE_FLOATS] = {m[0], m[4],  m[8], m[12], m[1],  m[5],
+                                            m[9], m[13], m[2], m[6],  m[10], m[14]};
+    memcpy(rows, turned, sizeof turned);
 }
 
 static float dot(const float *a, const float *b)

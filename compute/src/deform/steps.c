@@ -114,11 +114,17 @@ static kn_status take_matrices(plan *of, size_t each_instance, const char *what)
     const size_t size = dual ? KN_DUAL_JOINT_FLOATS : KN_AFFINE_FLOATS;
     KN_TRY(check_value_count(of, each_instance * MATRIX, what));
     KN_TRY(start_values(of, each_instance * size, of->given.value_count / MATRIX * size));
+    kn_stack_record *stack = of->stack;
     for (size_t i = 0; i < of->given.value_count; i += MATRIX) {
         if (!are_finite(of->given.values + i, MATRIX)) return refuse_number(of);
-        float packed[KN_DUAL_JOINT_FLOATS];
+        /* Once anything has changed, a crowd's other matrices need no comparing. */
+        float spare[KN_DUAL_JOINT_FLOATS];
+        float *packed = stack->changed ? stack->values + stack->value_count : spare;
         (dual ? kn_pack_dual_joint : kn_pack_affine)(of->given.values + i, packed);
-        add_values(of->stack, packed, size);
+        if (packed == spare)
+            add_values(stack, spare, size);
+        else
+            stack->value_count += size;
     }
     return KN_OK;
 }
