@@ -57,7 +57,8 @@ static void build(kn_call *call, const kn_host_mesh *mesh, const layout *at,
     if (!kn_keep_status(call, kn_find_smooth_groups(call->kn, mesh, at->group))) return;
     const size_t entry_count = lay_out(mesh, at);
     kn_pair *entries = kn_allocate(call->kn, entry_count, sizeof *entries);
-    if (!kn_keep_made(call, entries != NULL)) return;
+    kn_keep_made(call, entries != NULL);
+    if (!entries) return;
     fill(mesh, at, entries);
     topology->fans =
         kn_make_buffer(call, entries, entry_count * sizeof *entries, "a topology's fans");
@@ -74,8 +75,9 @@ void kn_make_fans(kn_call *call, const kn_host_mesh *mesh, kn_topology_record *t
                        .next = kn_allocate(kn, count, sizeof *at.next),
                        .on_seam = kn_allocate(kn, count, sizeof *at.on_seam),
                        .spans = kn_allocate(kn, count, sizeof *at.spans)};
-    if (kn_keep_made(call, at.group && at.next && at.on_seam && at.spans))
-        build(call, mesh, &at, topology);
+    const bool allocated = at.group && at.next && at.on_seam && at.spans;
+    kn_keep_made(call, allocated);
+    if (allocated) build(call, mesh, &at, topology);
     kn_free(kn, at.group);
     kn_free(kn, at.next);
     kn_free(kn, at.on_seam);

@@ -29,7 +29,8 @@ void kn_find_neighbours(kn_call *call, kn_stack_record *stack)
     call->status = kn_read_surface(kn, topology, stack->rest_positions, &surface);
     kn_pair *spans = kn_allocate(kn, stack->count, sizeof *spans);
     uint32_t *neighbours = kn_allocate(kn, topology->index_count, 2 * sizeof *neighbours);
-    if (kn_keep_made(call, spans && neighbours))
+    kn_keep_made(call, spans && neighbours);
+    if (spans && neighbours && !call->status)
         upload_neighbours(call, stack, &surface, spans, neighbours);
     kn_free(kn, neighbours);
     kn_free(kn, spans);
