@@ -214,9 +214,10 @@ static void make_capes(load *self)
     uint32_t pins[SIDE];
     for (uint32_t i = 0; i < SIDE; i++) pins[i] = i;
     for (size_t i = 0; i < self->count; i++)
-        self->capes[i] = kn_create_cloth(
-            kn, &(kn_cloth_desc){topology, view_of(self->meshes[i], 0),
-                                 view_of(self->meshes[i], offsetof(vertex, normal)), pins, SIDE});
+        self->capes[i] =
+            kn_create_cloth(kn, &(kn_cloth_desc){topology, view_of(self->meshes[i], 0),
+                                                 view_of(self->meshes[i], offsetof(vertex, normal)),
+                                                 pins, .pin_count = SIDE});
 }
 
 /* With damping, a cape never swings back up to where it began. */

@@ -11,7 +11,7 @@ static kn_cloth make_cloth(bool pinned)
     assert_ok(kn_begin(kn));
     const kn_cloth cloth =
         kn_create_cloth(kn, &(kn_cloth_desc){sleeve.topology, sleeve.positions, sleeve.normals,
-                                             pins, pinned ? COLUMNS : 0});
+                                             pins, .pin_count = pinned ? COLUMNS : 0});
     assert_ok(kn_end(kn));
     return cloth;
 }

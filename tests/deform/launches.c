@@ -2,8 +2,6 @@
 #include "reference.h"
 #include "sheet.h"
 
-enum { STRAYS = 2100 }; /* too many for one group */
-
 static const kn_deformer shapes[] = {
     {KN_DEFORM_TWIST, .amount = 1, .from = {0, -1}, .to = {0, 1}},
     {KN_DEFORM_SCALE, .factors = {1, 2, 0.5f}},
@@ -98,7 +96,7 @@ TEST(a_small_cloth_is_one_launch_however_long_its_step)
     start_counting();
     const sheet cape = make_sheet(24, 0, 1);
     const kn_cloth cloth = make_cloth(&cape, true);
-    const kn_cloth_collider ground = {{0, -0.5f}, .normal = {0, 1}};
+    const kn_cloth_collider ground = {{0, -0.5f}, .friction = 1, .normal = {0, 1}};
     const float times[] = {0.001f, 1 / 60.0f, 1};
     for (size_t i = 0; i < (under_oclgrind() ? 1 : TEST_COUNT(times)); i++) {
         commands_run();
@@ -108,6 +106,8 @@ TEST(a_small_cloth_is_one_launch_however_long_its_step)
                                            .collider_count = 1, .teleport = true}));
         assert_int_equal(commands_run(), 2); /* with the write */
     }
+    read_sheet(&cape);
+    if (!under_oclgrind()) assert_close(cape.now[cape.count - 1][1], -0.5, 0.05);
     free_sheet(&cape);
 }
 

@@ -17,8 +17,8 @@ static body make_body(const void *positions, size_t count, const uint32_t *indic
     made.topology = kn_create_topology(
         kn, &(kn_topology_desc){made.positions, .index_count = index_count,
                                 .indices = upload_view(indices, index_count, 4).buffer});
-    made.cloth = kn_create_cloth(
-        kn, &(kn_cloth_desc){made.topology, made.positions, made.normals, pins, pin_count});
+    made.cloth = kn_create_cloth(kn, &(kn_cloth_desc){made.topology, made.positions, made.normals,
+                                                      pins, .pin_count = pin_count});
     assert_made(made.cloth);
     return made;
 }

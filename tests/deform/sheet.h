@@ -4,6 +4,8 @@
 
 #include "mesh.h"
 
+enum { STRAYS = 2100 }; /* too many vertices for one group */
+
 typedef float point[3];
 
 /* It lies at y = 0, from 0 to 1 in x and z, in rows along x. */

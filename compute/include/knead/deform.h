@@ -13,6 +13,7 @@
 #define KNEAD_DEFORM_H
 
 #include <knead/layer.h>
+#include <knead/tree.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -175,10 +176,16 @@ typedef struct kn_cloth_desc {
     kn_view normals;
     const uint32_t *pins; /* vertices that the simulation does not move */
     size_t pin_count;
+
+    /* Since 0.2.0: */
+    size_t instances;           /* by default 1. All take the first one's shape and pins */
+    const float *max_distances; /* for each vertex, how far it may be from its anchor, in a step
+                                   that has anchors. By default INFINITY */
 } kn_cloth_desc;
 
 /* Vertices at one place become one particle, so seams hold. It waits. KN_ERROR_RANGE if a pin
- * names no vertex; KN_ERROR_USAGE if a position is not finite. */
+ * names no vertex, or a distance is negative or no number; KN_ERROR_USAGE if a position is not
+ * finite. */
 KN_API kn_cloth kn_create_cloth_sized(kn_context *kn, const kn_cloth_desc *desc, size_t desc_size);
 static inline kn_cloth kn_create_cloth(kn_context *kn, const kn_cloth_desc *desc)
 {
@@ -217,10 +224,28 @@ typedef struct kn_cloth_step {
      * that is where it was when the cloth was made. */
     bool teleport;
     uint8_t reserved[3];
+
+    /* Since 0.2.0: */
+    kn_view anchor_normals; /* with them, each vertex stays in front of its anchor */
+
+    /* Triangles to collide with, from either side. If the tree has been refitted since the cloth's
+     * last step, they move to their new places during this one. */
+    kn_tree tree;
+    uint32_t tree_mask;
+    float tree_distance; /* how far vertices keep from them; by default 3/4 of the mean edge */
+    float tree_friction;
+
+    /* How far vertices keep from one another, up to 3 times the mean edge; by default they pass
+     * through. In an even mesh, 1.2 times that keeps the triangles from crossing. */
+    float self_distance;
 } kn_cloth_step;
 
 /* Simulates, and writes the positions and normals. The same steps give the same bits.
- * KN_ERROR_RANGE for a number that is not finite or lies outside its bounds. */
+ * KN_ERROR_RANGE for a number that is not finite or lies outside its bounds.
+ *
+ * `step` points at one step for each of the cloth's instances. All that move take the most substeps
+ * that any asks for. KN_ERROR_USAGE if two name different trees, or have their anchors, or their
+ * anchors' normals, in different buffers. */
 KN_API kn_status kn_step_cloth_sized(kn_context *kn, kn_cloth cloth, const kn_cloth_step *step,
                                      size_t step_size);
 static inline kn_status kn_step_cloth(kn_context *kn, kn_cloth cloth, const kn_cloth_step *step)

@@ -15,8 +15,16 @@ enum {
     KN_CLOTH_POINTS, /* in two halves, which take turns */
     KN_CLOTH_VELOCITIES,
     KN_CLOTH_FACINGS,
+    /* And of these, which are made when a step first needs them. */
+    KN_CLOTH_HOLDS,
+    KN_CLOTH_CONTACTS,
+    KN_CLOTH_TABLE,
+    KN_CLOTH_NEAR,
     KN_CLOTH_BUFFERS
 };
+
+/* As in kernels/knead/deform/cloth_data.cl. */
+enum { KN_MOST_NEAR = 24, KN_SEARCH_INTERVAL = 8 };
 
 typedef struct kn_cloth_record {
     kn_topology topology;
@@ -25,6 +33,10 @@ typedef struct kn_cloth_record {
     size_t instances;
     kn_buffer buffers[KN_CLOTH_BUFFERS];
     uint32_t *particle_of;
+    float mean_edge;
+    bool has_max_distances;
+    kn_tree tree;           /* of the last step */
+    uint64_t tree_refits;   /* by then */
     uint32_t turn;          /* which half of the points is the latest */
     unsigned char *staging; /* each instance's step, then all their colliders */
     size_t staging_capacity;
@@ -35,21 +47,25 @@ kn_cloth_record *kn_get_cloth(kn_call *call, kn_cloth cloth);
 
 /* instance_step in kernels/knead/deform/cloth_data.cl */
 typedef struct kn_instance_step {
-    kn_view_words anchors;
+    kn_view_words anchors, anchor_normals;
     float gravity[4], wind[4], grab[4];
     float dt, substep, drag, damping, stretch_slack, bend_slack;
-    uint32_t colliders, collider_count, grabbed, teleports, unused[2];
+    uint32_t colliders, collider_count, grabbed, teleports, is_held, tree_mask;
+    float tree_distance, tree_friction, self_distance;
+    uint32_t unused;
 } kn_instance_step;
 
 /* What the instances' steps have in common. */
 typedef struct kn_cloth_plan {
-    uint32_t substeps; /* 0 if none moves */
-    bool teleports;
-    kn_buffer anchors;
+    uint32_t substeps;                           /* 0 if none moves */
+    bool teleports, holds, collides_with_itself; /* if any does */
+    kn_buffer anchors, anchor_normals;
+    kn_tree tree;
     size_t collider_count;
 } kn_cloth_plan;
 
-/* Uploads the cloth's staging, and records the launches. */
-void kn_launch_cloth(kn_call *call, kn_cloth_record *cloth, const kn_cloth_plan *plan);
+/* `upload` holds the cloth's staging. */
+void kn_launch_cloth(kn_call *call, kn_cloth_record *cloth, const kn_cloth_plan *plan,
+                     kn_view upload);
 
 #endif

@@ -79,6 +79,7 @@ static kn_status place_particles(kn_context *kn, const kn_surface *surface,
 {
     for (uint32_t i = 0; i < cloth->count; i++) {
         kn_cloth_particle *particle = &cloth->particles[i];
+        particle->max_distance = INFINITY;
         particle->vertex = surface->vertex_of[i];
         particle->corners =
             triangles_at(surface, i) ? surface->corners[surface->starts[i]] : (kn_pair){i, i};
@@ -89,6 +90,12 @@ static kn_status place_particles(kn_context *kn, const kn_surface *surface,
                            particle->vertex);
     }
     return KN_OK;
+}
+
+/* The kernel takes links in fours. A spare one leads to its own particle, and so does nothing. */
+static uint32_t whole_fours(uint32_t count)
+{
+    return (count + 3) / 4 * 4;
 }
 
 /* `others` gets each particle's list in turn. */
@@ -103,7 +110,7 @@ static kn_status lay_out_links(kn_context *kn, const kn_surface *surface, const 
         }
         const uint32_t count = list_links(surface, sorted, i, others);
         cloth->spans[i] = (kn_pair){(uint32_t)block_start + i % KN_LINK_BLOCK, count};
-        if (count > longest) longest = count;
+        if (count > longest) longest = whole_fours(count);
         others += count;
     }
     const uint64_t total = block_start + longest * KN_LINK_BLOCK;
@@ -123,6 +130,8 @@ static void fill_links(const kn_constraints *cloth, const uint32_t *others)
                 (kn_link){*others, kn_rest_distance(cloth, i, *others & ~KN_BEND_LINK)};
             load += LOAD_A_LINK * (*others & KN_BEND_LINK ? KN_BEND_SHARE : 1);
         }
+        for (size_t k = cloth->spans[i].second; k < whole_fours(cloth->spans[i].second); k++)
+            cloth->links[cloth->spans[i].first + k * KN_LINK_BLOCK].other = i;
         cloth->positions[i][3] = load;
     }
 }

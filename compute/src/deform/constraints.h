@@ -20,6 +20,7 @@ typedef struct kn_cloth_particle {
     float rest[3];
     uint32_t vertex;
     kn_pair corners;
+    float max_distance; /* from its anchor */
 } kn_cloth_particle;
 
 typedef struct kn_constraints {

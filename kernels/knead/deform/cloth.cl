@@ -1,12 +1,14 @@
-/* Steps cloth. With GROUP, one group takes a whole instance through a whole step. Without it, each
+/* Steps cloth. With a GROUP, one group takes a whole instance through a whole step. With 0, each
  * stage of a step is a launch over every instance's particles. */
+#include <knead/deform/contacts.cl>
 #include <knead/deform/fans.cl>
 #include <knead/deform/solver.cl>
 
 #define CLOTH                                                                                      \
     cloth_args args, global const uint *upload, global const particle *particles,                  \
         global const uint2 *spans, global const link *links, global const link *tethers,           \
-        global float4 *points, global float4 *velocities, global half *facings
+        global float4 *points, global float4 *velocities, global half *facings,                    \
+        global hold *holds, global contact *contacts, global nearness *table, global link *near
 
 /* The two halves of `points` take turns: beginning a step is one turn, and each substep another. */
 static cloth open_cloth(uint instance, uint turns, CLOTH)
@@ -23,14 +25,19 @@ static cloth open_cloth(uint instance, uint turns, CLOTH)
                    points + latest * total + first,
                    points + (1 - latest) * total + first,
                    velocities + first,
-                   facings + 4 * first};
+                   facings + 4 * first,
+                   holds + (args.holds ? first : 0),
+                   contacts + (TREE ? first : 0),
+                   table + (SELF ? first : 0),
+                   near + (SELF ? MOST_NEAR * first : 0),
+                   args.count};
 }
 
 #define OPEN(instance, turns)                                                                      \
     open_cloth(instance, turns, args, upload, particles, spans, links, tethers, points,            \
-               velocities, facings)
+               velocities, facings, holds, contacts, table, near)
 
-#ifndef GROUP
+#if !GROUP
 
 #define OPEN_PARTICLE(turns)                                                                       \
     const uint instance = (uint)get_global_id(0) / args.count;                                     \
@@ -44,10 +51,23 @@ kernel void teleport_cloth(CLOTH, global const float *anchors)
     teleport(&self, id, anchors);
 }
 
-kernel void begin_cloth(CLOTH, global const float *anchors)
+kernel void begin_cloth(CLOTH, global const float *anchors, global const float *anchor_normals)
 {
     OPEN_PARTICLE(0);
+    if (args.holds) update_hold(&self, id, anchors, anchor_normals);
     begin_step(&self, id, anchors);
+}
+
+kernel void fill_table(CLOTH, uint done)
+{
+    OPEN_PARTICLE(1 + done);
+    if (SELF) enter_table(&self, id);
+}
+
+kernel void search_cloth(CLOTH, uint done, global const kn_tree *tree)
+{
+    OPEN_PARTICLE(1 + done);
+    search(&self, &args, id, done, tree);
 }
 
 kernel void substep_cloth(CLOTH, uint done)
@@ -71,9 +91,10 @@ kernel void place_vertices(CLOTH, global const uint *particle_of, global float *
 /* Runs the substeps from `start` up to `end`, and what comes before the first and after the last.
  */
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-step_cloth(CLOTH, uint start, uint end, global const float *anchors, global const uint *particle_of,
-           global float *positions, global float *normals, global const uint2 *fan_spans,
-           global const uint2 *fans)
+step_cloth(CLOTH, uint start, uint end, global const float *anchors,
+           global const float *anchor_normals, global const kn_tree *tree,
+           global const uint *particle_of, global float *positions, global float *normals,
+           global const uint2 *fan_spans, global const uint2 *fans)
 {
     const uint instance = get_group_id(0), first = instance * args.vertex_count;
     const cloth before = OPEN(instance, 0);
@@ -84,12 +105,27 @@ step_cloth(CLOTH, uint start, uint end, global const float *anchors, global cons
     barrier(CLK_GLOBAL_MEM_FENCE);
     FOR_EACH(id, start ? 0 : args.count)
     {
+        if (args.holds) update_hold(&before, id, anchors, anchor_normals);
         begin_step(&before, id, anchors);
     }
     barrier(CLK_GLOBAL_MEM_FENCE);
 
     for (uint done = start; done < end; done++) {
         const cloth self = OPEN(instance, 1 + done);
+#if SELF || TREE
+        /* The barriers are outside the condition, where every compiler handles them. */
+        const uint searched = done % SEARCH_INTERVAL ? 0 : args.count;
+        FOR_EACH(id, SELF ? searched : 0)
+        {
+            enter_table(&self, id);
+        }
+        barrier(CLK_GLOBAL_MEM_FENCE);
+        FOR_EACH(id, searched)
+        {
+            search(&self, &args, id, done, tree);
+        }
+        barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
         FOR_EACH(id, args.count)
         {
             substep(&self, id, args.substeps - 1 - done);

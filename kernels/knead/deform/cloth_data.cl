@@ -4,6 +4,13 @@
 
 #include <knead/deform/view.cl>
 
+/* Whether any instance collides with itself, and with a tree. Cloth that does not is quicker to
+ * compile and to run. */
+#ifndef SELF
+#define SELF 0
+#define TREE 0
+#endif
+
 /* These three are as in constraints.h. */
 #define BLOCK 32
 #define BEND 0x80000000u
@@ -14,21 +21,26 @@ typedef struct cloth_args {
     ulong2 positions, normals; /* the game's views */
     uint count, vertex_count;  /* an instance's particles and vertices */
     uint instances, substeps;
-    uint steps; /* where they start in the upload, in words */
-    uint turn;  /* which half of `points` is the latest as the step starts */
-    uint unused[2];
+    uint steps;      /* where they start in the upload, in words */
+    uint turn;       /* which half of `points` is the latest as the step starts */
+    uint holds;      /* the cloth has a buffer of them */
+    uint tree_moves; /* during this step */
 } cloth_args;
 
 /* kn_instance_step in cloth.h */
 typedef struct instance_step {
-    ulong2 anchors;
+    ulong2 anchors, anchor_normals;
     float4 gravity, wind;
     float4 grab; /* a point and a radius */
     float dt, substep, drag, damping;
     float stretch_slack, bend_slack; /* compliance, over the substep squared */
     uint colliders, collider_count;  /* they follow all the steps */
     uint grabbed, teleports;
-    uint unused[2];
+    uint is_held; /* near its anchors, or in front of them */
+    uint tree_mask;
+    float tree_distance, tree_friction; /* the distance is 0 without a tree */
+    float self_distance;
+    uint unused;
 } instance_step;
 
 /* kn_cloth_collider */
@@ -46,7 +58,30 @@ typedef struct particle {
     float rest[3];
     uint vertex;
     uint corners[2]; /* the rest of one of its triangles */
+    float max_distance;
 } particle;
+
+/* A particle's anchor, where the step ends. */
+typedef struct hold {
+    float4 anchor;   /* w is 1 if the latest step set it */
+    float4 velocity; /* w is how far away the particle may be */
+    float4 normal;   /* zeros if it may go behind */
+} hold;
+
+/* The plane that keeps a particle off a tree's nearest triangle, where the step ends. */
+typedef struct contact {
+    float4 plane; /* a normal, and the least product of that with a position; zeros if none */
+    float4 velocity;
+} contact;
+
+/* A particle's part of a hash table of cells, and of the lists that are gathered from it. */
+typedef struct nearness {
+    uint head, next; /* of a bucket's list: a particle + 1, or 0 */
+    uint count;      /* of the particles that are near this one */
+} nearness;
+
+#define MOST_NEAR 24      /* as in cloth.h */
+#define SEARCH_INTERVAL 8 /* the same: in substeps, between searches for what is near */
 
 /* One instance. */
 typedef struct cloth {
@@ -58,6 +93,11 @@ typedef struct cloth {
     global float4 *latest, *next;
     global float4 *velocities;
     global half *facings; /* w is how firmly the grab holds the particle */
+    global hold *holds;
+    global contact *contacts;
+    global nearness *table;
+    global link *near; /* each particle's first, then each one's second, and so on */
+    uint count;
 } cloth;
 
 static inline float3 xyz(global const float *floats)

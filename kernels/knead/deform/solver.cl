@@ -19,7 +19,27 @@ static inline void teleport(const cloth *self, uint id, global const float *anch
     self->velocities[id] = 0;
 }
 
-/* Sets what holds for the whole step, and predicts the first substep. */
+static inline void update_hold(const cloth *self, uint id, global const float *anchors,
+                               global const float *normals)
+{
+    global const instance_step *args = self->step;
+    global const particle *own = self->particles + id;
+    global hold *held = self->holds + id;
+    if (!args->is_held) {
+        held->anchor.w = 0;
+        return;
+    }
+    const float3 anchor = load_xyz(anchors, args->anchors, own->vertex);
+    const bool moves = held->anchor.w != 0 && !args->teleports && args->dt > 0;
+    const float3 normal =
+        args->anchor_normals.y ? load_xyz(normals, args->anchor_normals, own->vertex) : 0;
+    held->velocity =
+        (float4)(moves ? (anchor - held->anchor.xyz) / args->dt : 0, own->max_distance);
+    held->anchor = (float4)(anchor, 1);
+    held->normal = (float4)(dot(normal, normal) > 0 ? unit_or_up(normal) : 0, 0);
+}
+
+/* Sets what is fixed for the whole step, and predicts the first substep. */
 static inline void begin_step(const cloth *self, uint id, global const float *anchors)
 {
     global const instance_step *args = self->step;
@@ -42,23 +62,30 @@ static inline void begin_step(const cloth *self, uint id, global const float *an
     self->next[id] = (float4)(p.xyz + v * args->substep, p.w);
 }
 
+/* Four at a time, so that a GPU has their loads in flight together and a CPU shares their roots and
+ * divisions. */
 static inline float3 solve_links(global const instance_step *args, float4 p, uint2 span,
                                  global const link *links, global const float4 *predicted)
 {
     const float bend_slack = args->bend_slack, stretch_slack = args->stretch_slack;
     float3 shift = 0;
-#ifdef __NV_CL_C_VERSION
-#pragma unroll 4
-#endif
-    for (uint i = 0; i < span.y; i++) {
-        const link to = links[span.x + i * BLOCK];
-        const float4 other = predicted[to.other & ~BEND];
-        const float3 along = other.xyz - p.xyz;
-        const float error = 1 - to.length * rsqrt(fmax(dot(along, along), 1e-30f));
-        const float load = p.w + other.w;
-        const float softness =
-            to.other & BEND ? load / BEND_SHARE + bend_slack : load + stretch_slack;
-        shift += along * native_divide(error, softness);
+    for (uint i = 0; i < span.y; i += 4) {
+        global const uint2 *first = (global const uint2 *)links + (span.x + i * BLOCK);
+        const uint8 to = (uint8)(first[0], first[BLOCK], first[2 * BLOCK], first[3 * BLOCK]);
+        const uint4 others = to.even & ~BEND;
+        const float4 a = predicted[others.x], b = predicted[others.y], c = predicted[others.z],
+                     d = predicted[others.w];
+        const float4 x = (float4)(a.x, b.x, c.x, d.x) - p.x, y = (float4)(a.y, b.y, c.y, d.y) - p.y;
+        const float4 z = (float4)(a.z, b.z, c.z, d.z) - p.z,
+                     load = (float4)(a.w, b.w, c.w, d.w) + p.w;
+        const float4 error = 1 - as_float4(to.odd) * rsqrt(fmax(x * x + y * y + z * z, 1e-30f));
+        const float4 softness =
+            select(load + stretch_slack, load / BEND_SHARE + bend_slack, to.even);
+        const float4 share = native_divide(error, softness);
+        shift += (a.xyz - p.xyz) * share.x;
+        shift += (b.xyz - p.xyz) * share.y;
+        shift += (c.xyz - p.xyz) * share.z;
+        shift += (d.xyz - p.xyz) * share.w;
     }
     return shift;
 }
@@ -117,6 +144,31 @@ static inline motion collide(motion now, float4 out, float3 carried, float frict
     return now;
 }
 
+/* `left` is the time until the step ends. */
+static inline motion stay_near_anchor(motion now, global const hold *held, float left, float h)
+{
+    const float3 carried = held->velocity.xyz, anchor = held->anchor.xyz - carried * left;
+    const float3 back = anchor - now.p, normal = held->normal.xyz;
+    const float away = length(back);
+    now = collide(now, (float4)(back / fmax(away, 1e-20f), away - held->velocity.w), carried, 0, h);
+    return collide(now, (float4)(normal, dot(anchor - now.p, normal)), carried, 0, h);
+}
+
+/* Pushes it off the near particles that are too near, about as stiffly as a link would. */
+static inline float3 solve_near(const cloth *self, uint id, float3 p)
+{
+    float3 shift = 0;
+    float touching = 0;
+    for (uint i = 0; i < self->table[id].count; i++) {
+        const link to = self->near[(size_t)i * self->count + id];
+        const float3 along = self->latest[to.other].xyz - p;
+        const float error = fmin(1 - to.length * rsqrt(fmax(dot(along, along), 1e-30f)), 0.0f);
+        shift += along * error;
+        touching += error < 0;
+    }
+    return shift / fmax(12.0f, 3 * touching);
+}
+
 /* `after` is how many substeps follow this one. */
 static inline void substep(const cloth *self, uint id, uint after)
 {
@@ -133,9 +185,17 @@ static inline void substep(const cloth *self, uint id, uint after)
                        solve_tether(args, p.xyz, self->tethers[2 * id], predicted) +
                        solve_tether(args, p.xyz, self->tethers[2 * id + 1], predicted);
         if (facing.w > 0) shift += solve_grab(args, now.v, predicted) * facing.w;
+        if (SELF && args->self_distance > 0) shift += solve_near(self, id, p.xyz);
         now.p += shift;
         now.v += shift * (1 / h);
 
+        if (args->is_held) now = stay_near_anchor(now, self->holds + id, left, h);
+        if (TREE && args->tree_distance > 0) {
+            const float4 plane = self->contacts[id].plane;
+            const float3 carried = self->contacts[id].velocity.xyz;
+            const float depth = plane.w - dot(plane.xyz, now.p + carried * left);
+            now = collide(now, (float4)(plane.xyz, depth), carried, args->tree_friction, h);
+        }
         for (uint i = 0; i < args->collider_count; i++) {
             global const collider *solid = self->colliders + i;
             const float3 carried = xyz(solid->velocity);
@@ -144,6 +204,7 @@ static inline void substep(const cloth *self, uint id, uint after)
         }
         self->velocities[id] = (float4)(now.v, 0);
     }
+    if (SELF) self->table[id].head = 0; /* for the next search */
     self->next[id] = (float4)(now.p + now.v * (after ? h : 0), p.w);
 }
 

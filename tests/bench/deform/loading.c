@@ -41,7 +41,8 @@ static void prepare(kn_context *kn, const char *name)
     const kn_topology topology = kn_create_topology(
         kn, &(kn_topology_desc){positions, normals, indices, .index_count = model->index_count});
     kn_create_stack(kn, &(kn_stack_desc){positions, normals, .topology = topology});
-    kn_create_cloth(kn, &(kn_cloth_desc){topology, positions, normals, (uint32_t[]){0}, 1});
+    kn_create_cloth(
+        kn, &(kn_cloth_desc){topology, positions, normals, (uint32_t[]){0}, .pin_count = 1});
     kn_finish(kn);
     stop_on_error(kn);
     kn_free_model(model);

@@ -341,7 +341,7 @@ static void compare_cloth(void)
     subject of = make_subject(grid, 1);
     kn_begin(kn);
     of.cloth = kn_create_cloth(
-        kn, &(kn_cloth_desc){of.topology, of.positions, of.normals, pins, grid->grid});
+        kn, &(kn_cloth_desc){of.topology, of.positions, of.normals, pins, .pin_count = grid->grid});
     kn_end(kn);
     const timing took = measure((task){blow, hang_in_c, 3, 60}, &of);
     float *drawn = read_drawn(of.positions);
