@@ -1,13 +1,13 @@
 /* A rigged model, or a crowd of it with each at its own time. The host poses the joints, and one
- * stack morphs and skins them all. */
-#include "demo.h"
+ * stack morphs and skins them all. With capes, one cloth is all of theirs. */
+#include "common/cape.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CROWD, DUAL_QUATERNIONS };
+enum { CROWD, DUAL_QUATERNIONS, CAPES };
 
 typedef struct character {
     const demo_start *start;
@@ -18,6 +18,8 @@ typedef struct character {
     float *matrices, *target_weights;
     kn_stack stack;
     kn_deformer morph, skin;
+    demo_capes capes;
+    kn_geometry exported;
 } character;
 
 /* By default a walk, or else the first. */
@@ -76,9 +78,10 @@ static void make_stack(character *self)
                                    upload(kn, "joint weights", model->joint_weights, count, 16)};
     kn_begin(kn);
     kn_stack_desc desc = {.instances = self->crowd, .topology = self->mesh.topology};
-    desc.positions =
+    desc.positions = self->mesh.positions =
         widen(self, self->mesh.positions, "crowd positions", &self->mesh.geometry.position);
-    desc.normals = widen(self, self->mesh.normals, "crowd normals", &self->mesh.geometry.normal);
+    desc.normals = self->mesh.normals =
+        widen(self, self->mesh.normals, "crowd normals", &self->mesh.geometry.normal);
     self->stack = kn_create_stack(kn, &desc);
     kn_end(kn);
 }
@@ -100,6 +103,9 @@ static bool open_character(void *demo, const demo_start *start, kn_error *error)
     if (!self->matrices || !self->target_weights)
         return demo_fail(error, "there is no memory for so large a crowd");
     make_stack(self);
+    if (start->settings[CAPES] > 0 &&
+        !demo_open_capes(start, model, self->crowd, &self->capes, error))
+        return false;
 
     self->columns = (size_t)ceil(sqrt((double)self->crowd));
     self->spacing = 1.2f * kn_frame_bounds(model->bounds_min, model->bounds_max).radius;
@@ -113,13 +119,16 @@ static void close_character(void *demo)
 {
     character *self = demo;
     demo_close_mesh(&self->mesh);
+    demo_close_capes(&self->capes);
     free(self->matrices);
     free(self->target_weights);
 }
 
 static void aim_character(void *demo, kn_camera *camera)
 {
-    if (((character *)demo)->crowd < 9) return;
+    const character *self = demo;
+    if (self->capes.count) camera->yaw = 2.45f; /* from behind */
+    if (self->crowd < 9) return;
     camera->pitch = 0.4f;
     camera->distance *= 0.6f;
 }
@@ -141,18 +150,29 @@ static void pose(const character *self, size_t member)
 
 static void record_character(void *demo, const kn_scene_step *step)
 {
-    (void)step;
     character *self = demo;
     for (size_t member = 0; member < self->crowd; member++) pose(self, member);
     self->skin.kind =
         self->start->settings[DUAL_QUATERNIONS] > 0 ? KN_DEFORM_DUAL_SKIN : KN_DEFORM_SKIN;
     kn_deform(self->start->kn, self->stack, (kn_deformer[]){self->morph, self->skin}, 2);
+    if (self->capes.count)
+        demo_step_capes(self->start, &self->capes, self->matrices, step->paused ? 0 : step->dt);
 }
 
 static kn_status draw_character(void *demo, bool wireframe)
 {
     const character *self = demo;
-    return demo_draw_on_stage(self->start, &self->mesh.geometry, 1, wireframe);
+    return demo_draw_on_stage(self->start,
+                              (kn_geometry[]){self->mesh.geometry, self->capes.mesh.geometry},
+                              self->capes.count ? 2 : 1, wireframe);
+}
+
+static void finish_character(void *demo, demo_figures *figures)
+{
+    (void)figures;
+    character *self = demo;
+    if (self->capes.count)
+        demo_export_joined(self->start, &self->mesh, &self->capes.mesh, &self->exported);
 }
 
 const demo_type character_demo = {
@@ -160,9 +180,11 @@ const demo_type character_demo = {
     .size = sizeof(character),
     .takes = DEMO_TAKES_MESH | DEMO_TAKES_CLIP,
     .settings = {[CROWD] = {"crowd", 1, 1, 100000, .whole = true, .fixed = true},
-                 [DUAL_QUATERNIONS] = {"dual_quaternions", 0, 0, 1, .whole = true}},
+                 [DUAL_QUATERNIONS] = {"dual_quaternions", 0, 0, 1, .whole = true},
+                 [CAPES] = {"capes", 0, 0, 1, .whole = true, .fixed = true}},
     .open = open_character,
     .close = close_character,
     .aim = aim_character,
     .record = record_character,
-    .draw = draw_character};
+    .draw = draw_character,
+    .finish = finish_character};

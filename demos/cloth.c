@@ -13,26 +13,20 @@ typedef struct cloth {
     kn_cloth cloth;
     kn_stack ball_stack;
     demo_hand hand;
-    bool holds;
-    kn_hit held;
+    demo_fit fit;
+    kn_geometry exported;
 } cloth;
 
 static const float ball_radius = 0.33f, top = 2.3f;
 
-/* Stands a grid upright and stripes it; fits another mesh into the same space. */
-static void hang(kn_model *model)
+/* Stands a grid upright; fits another mesh into the same space. */
+static void hang(cloth *self, kn_model *model)
 {
-    const kn_camera box = kn_frame_bounds(model->bounds_min, model->bounds_max);
-    for (float *p = model->positions; p < model->positions + 3 * model->vertex_count; p += 3) {
-        if (model->grid) {
-            p[1] = top - 1 - p[2];
-            p[2] = 0;
-            continue;
-        }
-        for (int axis = 0; axis < 3; axis++)
-            p[axis] = (p[axis] - (axis == 1 ? model->bounds_max[1] : box.target[axis])) * 1.1f /
-                          box.radius +
-                      (axis == 1 ? top : 0);
+    if (!model->grid) self->fit = demo_fit_model(model, 1.1f, true, top);
+    for (size_t i = 0; model->grid && i < model->vertex_count; i++) {
+        float *p = model->positions + 3 * i;
+        p[1] = top - 1 - p[2];
+        p[2] = 0;
     }
 }
 
@@ -62,8 +56,9 @@ static bool make_cloth(cloth *self, kn_error *error)
     kn_context *kn = self->start->kn;
     kn_begin(kn);
     if (model->grid) paint(self, &self->sheet.geometry);
-    self->cloth = kn_create_cloth(kn, &(kn_cloth_desc){self->sheet.topology, self->sheet.positions,
-                                                       self->sheet.normals, pins, pin_count});
+    self->cloth =
+        kn_create_cloth(kn, &(kn_cloth_desc){self->sheet.topology, self->sheet.positions,
+                                             self->sheet.normals, pins, .pin_count = pin_count});
     self->ball_stack =
         kn_create_stack(kn, &(kn_stack_desc){self->ball.positions, .normals = self->ball.normals});
     free(pins);
@@ -81,7 +76,7 @@ static bool open_cloth(void *demo, const demo_start *start, kn_error *error)
                                        : 256);
     kn_model *sheet = demo_load_mesh(start, grid, error);
     if (!sheet) return false;
-    hang(sheet);
+    hang(self, sheet);
     if (!demo_take_mesh(start, sheet, &self->sheet, error) ||
         !demo_take_mesh(start, kn_load_model("sphere:33", error), &self->ball, error))
         return false;
@@ -97,21 +92,6 @@ static void close_cloth(void *demo)
     demo_close_hand(self->start->kn, &self->hand);
     demo_close_mesh(&self->sheet);
     demo_close_mesh(&self->ball);
-}
-
-/* The cloth is held where the button went down on it, at that distance along the mouse's ray. */
-static void follow_mouse(cloth *self, const kn_scene_step *step, kn_cloth_step *next)
-{
-    demo_feel(self->start->kn, &self->hand, &self->sheet, step);
-    if (!self->holds) self->held = self->hand.hit;
-    self->holds = step->input->left && self->held.found;
-    if (!self->holds) return;
-    float from[3], way[3];
-    kn_mouse_ray(step->camera, step->input, from, way);
-    for (int axis = 0; axis < 3; axis++)
-        next->grab_point[axis] = from[axis] + way[axis] * self->held.distance;
-    next->grabbed = self->held.vertex;
-    next->grab_radius = 0.12f;
 }
 
 static void record_cloth(void *demo, const kn_scene_step *step)
@@ -136,7 +116,7 @@ static void record_cloth(void *demo, const kn_scene_step *step)
         .bend_compliance = 0.05f,
         .colliders = colliders,
         .collider_count = 2};
-    follow_mouse(self, step, &next);
+    demo_drag_cloth(kn, &self->hand, &self->sheet, step, &next);
     kn_step_cloth(kn, self->cloth, &next);
 
     const float place[16] = {
@@ -152,6 +132,14 @@ static kn_status draw_cloth(void *demo, bool wireframe)
         self->start, (kn_geometry[]){self->sheet.geometry, self->ball.geometry}, 2, wireframe);
 }
 
+static void finish_cloth(void *demo, demo_figures *figures)
+{
+    (void)figures;
+    cloth *self = demo;
+    if (!self->sheet.model->grid)
+        demo_export_unfitted(self->start, &self->sheet, self->fit, &self->exported);
+}
+
 const demo_type cloth_demo = {
     .summary = "cloth in the wind, which the mouse can drag",
     .hint = "Drag the cloth. Alt+drag turns the view.",
@@ -162,4 +150,5 @@ const demo_type cloth_demo = {
     .open = open_cloth,
     .close = close_cloth,
     .record = record_cloth,
-    .draw = draw_cloth};
+    .draw = draw_cloth,
+    .finish = finish_cloth};

@@ -145,6 +145,25 @@ bool demo_take_mesh(const demo_start *start, kn_model *model, demo_mesh *mesh, k
 bool demo_open_mesh(const demo_start *start, const char *usual, demo_mesh *mesh, kn_error *error);
 void demo_close_mesh(demo_mesh *mesh);
 
+/* What was done to a model to fit it on a stage: each position was scaled, and then shifted. */
+typedef struct demo_fit {
+    float scale, shift[3];
+} demo_fit;
+
+/* Scales a model to this radius about its vertical axis, with its top or else its foot at `y`. */
+demo_fit demo_fit_model(kn_model *model, float radius, bool by_top, float y);
+
+/* Whether the run ends with --export. */
+bool demo_exports(const demo_start *start);
+
+/* For `finish`: makes --export write `copy`, which is the mesh as it is now, without the fit. */
+void demo_export_unfitted(const demo_start *start, const demo_mesh *mesh, demo_fit fit,
+                          kn_geometry *copy);
+
+/* The same, for every instance of two meshes, one mesh after the other. */
+void demo_export_joined(const demo_start *start, const demo_mesh *first, const demo_mesh *second,
+                        kn_geometry *both);
+
 /* With a sky, shadows, and a ground under the info's bounds. */
 kn_status demo_draw_on_stage(const demo_start *start, const kn_geometry *meshes, size_t count,
                              bool wireframe);
@@ -153,10 +172,16 @@ kn_status demo_draw_on_stage(const demo_start *start, const kn_geometry *meshes,
 typedef struct demo_hand {
     kn_hit hit, coming;
     kn_ticket ticket;
+    kn_hit held; /* where the button went down on cloth */
+    bool holds;
 } demo_hand;
 
 void demo_feel(kn_context *kn, demo_hand *hand, const demo_mesh *mesh, const kn_scene_step *step);
 void demo_close_hand(kn_context *kn, demo_hand *hand);
+
+/* Feels the mesh, and fills in the cloth's grab while the button holds it. */
+void demo_drag_cloth(kn_context *kn, demo_hand *hand, const demo_mesh *mesh,
+                     const kn_scene_step *step, kn_cloth_step *next);
 
 /* Fills in the info, for geometry that lasts as long as the demo. */
 void demo_show(const demo_start *start, const kn_geometry *geometry, const float min[3],

@@ -46,6 +46,11 @@ bool demo_check_model(const demo_start *start, const kn_model *model, kn_error *
     return find_output_in_model(start->outputs, model, error) == NO_OUTPUT;
 }
 
+bool demo_exports(const demo_start *start)
+{
+    return start->outputs && start->outputs->paths[OUTPUT_EXPORT];
+}
+
 output_kind find_clash(const instance *self, kn_error *why)
 {
     const outputs *planned = self->start.outputs;

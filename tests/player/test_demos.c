@@ -36,6 +36,87 @@ static void a_real_knight_walks(void **state)
     assert_true(moved > early.vertex_count / 2);
 }
 
+enum { CAPE_SIDE = 24, CAPE_VERTICES = CAPE_SIDE * CAPE_SIDE };
+
+static const vertex *last_cape(mesh all)
+{
+    return all.vertices + all.vertex_count - CAPE_VERTICES;
+}
+
+static void each_of_a_crowd_wears_its_own_cape(void **state)
+{
+    (void)state;
+    const mesh bare = export_scene("character", "--frames", "2", "--set", "crowd=2"),
+               caped = export_scene("character", "--frames", "2", "--set", "crowd=2", "--set",
+                                    "capes=1");
+    assert_int_equal(caped.vertex_count, bare.vertex_count + (size_t)2 * CAPE_VERTICES);
+    const float spacing =
+        bare.vertices[bare.vertex_count / 2].position[0] - bare.vertices[0].position[0];
+    const vertex *second = last_cape(caped), *first = second - CAPE_VERTICES;
+    for (size_t i = 0; i < CAPE_VERTICES; i++)
+        assert_near(second[i].position[0] - first[i].position[0], spacing, 0.4);
+}
+
+/* The clip ends far behind where it starts, so each loop throws him forwards. He faces +Z. */
+static void a_real_knights_cape_stays_behind_him_as_he_dodges(void **state)
+{
+    (void)state;
+    const char *knight = test_real_model("knight.glb");
+    static const char *const frames[] = {"20", "27", "34", "66", "125"};
+    for (size_t i = 0; i < TEST_COUNT(frames); i++) {
+        const mesh all =
+            export_scene("character", "--mesh", knight, "--clip", "Dodge_Backward", "--set",
+                         "capes=1", "--dt", "1/60", "--size", "32x32", "--frames", frames[i]);
+        const vertex *cape = last_cape(all);
+        const float *collar = cape[CAPE_SIDE / 2].position;
+        double body_z = 0;
+        for (const vertex *it = all.vertices; it < cape; it++)
+            body_z += it->position[2] / (double)(cape - all.vertices);
+        for (size_t k = 0; k < CAPE_VERTICES; k++) {
+            assert_true(cape[k].position[2] < body_z);
+            if (k >= CAPE_VERTICES - CAPE_SIDE) assert_true(cape[k].position[1] < collar[1] - 0.2);
+        }
+    }
+}
+
+/* A tetrahedron far from the origin, and much larger than the stage. */
+static const char *far_model(void)
+{
+    const char *path = test_path("far.obj");
+    test_write(
+        path,
+        "v 100 50 0\nv 120 50 0\nv 110 50 20\nv 110 70 8\nf 1 2 3\nf 1 4 2\nf 2 4 3\nf 3 4 1\n");
+    return path;
+}
+
+static void cloth_is_exported_in_the_models_coordinates(void **state)
+{
+    (void)state;
+    const mesh hung =
+        export_scene("cloth", "--mesh", far_model(), "--frames", "1", "--dt", "1/1000");
+    for (size_t i = 0; i < hung.vertex_count; i++) {
+        const float *p = hung.vertices[i].position;
+        assert_near(p[1], p[1] > 60 ? 70 : 50, 0.01);
+        assert_near(fabsf(p[0] - 110), p[2] < 1 ? 10 : 0, 0.01);
+    }
+}
+
+static void a_draped_sheet_rests_on_the_model_in_its_coordinates(void **state)
+{
+    (void)state;
+    const mesh sheet = export_scene("drape", "--mesh", far_model(), "--frames", "24", "--dt",
+                                    "1/30", "--size", "32x32");
+    const float *top = sheet.vertices[0].position;
+    float lowest = INFINITY;
+    for (const vertex *it = sheet.vertices; it < sheet.vertices + sheet.vertex_count; it++) {
+        lowest = fminf(lowest, it->position[1]);
+        if (hypotf(it->position[0] - 110, it->position[2] - 8) < hypotf(top[0] - 110, top[2] - 8))
+            top = it->position;
+    }
+    assert_near(top[1], 70.8, 0.8);
+    assert_true(lowest > 49.9 && lowest < 65);
+}
+
 static void tuning_a_demo_that_only_splats_says_what_to_try(void **state)
 {
     (void)state;
@@ -48,6 +129,10 @@ int main(void)
         cmocka_unit_test(a_setting_reads_the_same_however_it_is_typed),
         cmocka_unit_test(a_crowd_is_exported_whole),
         cmocka_unit_test(a_real_knight_walks),
+        cmocka_unit_test(each_of_a_crowd_wears_its_own_cape),
+        cmocka_unit_test(a_real_knights_cape_stays_behind_him_as_he_dodges),
+        cmocka_unit_test(cloth_is_exported_in_the_models_coordinates),
+        cmocka_unit_test(a_draped_sheet_rests_on_the_model_in_its_coordinates),
         cmocka_unit_test(tuning_a_demo_that_only_splats_says_what_to_try),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
