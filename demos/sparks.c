@@ -1,5 +1,5 @@
-/* Sparks fly from a mesh that a kernel is deforming, and bounce. Its smoke is sorted. A kernel of
- * the demo's own cools each spark, more at each bounce. */
+/* Sparks fly from a mesh that a kernel is deforming, and bounce off it. Its smoke is sorted. A
+ * kernel of the demo's own cools each spark, more at each bounce. */
 #include "demo.h"
 
 enum { SPARK, SMOKE, CHIP };
@@ -8,6 +8,7 @@ typedef struct sparks {
     const demo_start *start;
     kn_kernel melt;
     demo_mesh ember, props[3], chip;
+    kn_tree tree;                  /* the ember's */
     kn_particles particles, chips; /* apart, as each chip is a mesh */
 } sparks;
 
@@ -99,6 +100,16 @@ static void start_particles(sparks *self, kn_program program)
         kn_set_force(kn, system, i % 3, &forces[i % 3]);
         kn_set_collider(kn, system, i % 3, &props[i % 3].collider);
     }
+    const kn_collider_desc ember = {KN_COLLIDE_MESH, .tree = self->tree, .bounce = 0.5f,
+                                    .friction = 0.1f, .emitters = ~(1U << SMOKE)};
+    kn_set_collider(kn, self->particles, 3, &ember);
+    kn_set_collider(kn, self->chips, 3, &ember);
+}
+
+static void melt(const sparks *self)
+{
+    kn_set_float(self->start->kn, self->melt, "time", (float)self->start->info->time);
+    kn_run(self->start->kn, self->melt, self->ember.positions.count);
 }
 
 static bool open_sparks(void *demo, const demo_start *start, kn_error *error)
@@ -124,6 +135,12 @@ static bool open_sparks(void *demo, const demo_start *start, kn_error *error)
     kn_set_buffer(kn, self->melt, "color", color);
     kn_set_vector(kn, self->melt, "bounds_min", KN_FLOAT, 3, model->bounds_min);
     kn_set_vector(kn, self->melt, "bounds_max", KN_FLOAT, 3, model->bounds_max);
+    kn_begin(kn);
+    melt(self);
+    self->tree =
+        kn_create_tree(kn, &(kn_tree_desc){self->ember.positions, self->ember.indices,
+                                           .index_count = self->ember.geometry.index_count});
+    kn_end(kn);
     start_particles(self, program);
     demo_show(start, &self->ember.geometry, (const float[]){-1.2f, -0.2f, -1.2f},
               (const float[]){1.2f, 2.7f, 1.2f});
@@ -142,8 +159,8 @@ static void record_sparks(void *demo, const kn_scene_step *step)
 {
     const sparks *self = demo;
     kn_context *kn = self->start->kn;
-    kn_set_float(kn, self->melt, "time", (float)self->start->info->time);
-    kn_run(kn, self->melt, self->ember.positions.count);
+    melt(self);
+    kn_refit_tree(kn, self->tree);
     kn_rebuild_normals(kn, self->ember.topology, self->ember.positions, self->ember.normals);
 
     kn_particles_update update = {step->paused ? 0 : step->dt, .sort = true};
@@ -166,7 +183,7 @@ static kn_status draw_sparks(void *demo, bool wireframe)
 }
 
 const demo_type sparks_demo = {
-    .summary = "sparks from a molten mesh bounce off colliders, through sorted smoke",
+    .summary = "sparks from a molten mesh bounce off it and other colliders, through sorted smoke",
     .size = sizeof(sparks),
     .takes = DEMO_TAKES_MESH | DEMO_TAKES_POINTS | DEMO_TAKES_DRAW,
     .open = open_sparks,

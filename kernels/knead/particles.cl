@@ -28,7 +28,12 @@ typedef struct kn_particle {
     float4 before; /* its position and age a step ago; a newborn's age then was negative */
 } kn_particle;
 
-enum { KN_PARTICLE_ALIVE = 1, KN_PARTICLE_NEWBORN = 2, KN_PARTICLE_HIT = 4 };
+enum {
+    KN_PARTICLE_ALIVE = 1,
+    KN_PARTICLE_NEWBORN = 2,
+    KN_PARTICLE_HIT = 4,
+    KN_PARTICLE_RAISED = 32
+};
 
 static inline bool kn_is_alive(global const kn_particle *p)
 {
@@ -44,6 +49,14 @@ static inline bool kn_is_newborn(global const kn_particle *p)
 static inline bool kn_has_hit(global const kn_particle *p)
 {
     return p->flags & KN_PARTICLE_HIT;
+}
+
+/* Makes this step a hit on a surface with that unit normal, with its event and its sub-emitters.
+ * The particle's motion is the caller's to change. Since 0.2.0. */
+static inline void kn_raise_hit(global kn_particle *p, float3 normal)
+{
+    p->before.xyz = normal;
+    p->flags |= KN_PARTICLE_RAISED;
 }
 
 #endif

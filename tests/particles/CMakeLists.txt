@@ -12,6 +12,9 @@ foreach(name motion emission colliders events launches)
   add_particle_test(${name})
 endforeach()
 add_particle_test(frames EACH_SHARE)
+add_particle_test(meshes)
+target_link_libraries(test_particles_meshes PRIVATE knead_test_world knead::engine)
 
 # The form that a GPU runs, in which a group's work items share the work.
 knead_add_oclgrind_test(particles.launches test_particles_launches KNEAD_TEST_ONLY=one_group*)
+knead_add_oclgrind_test(particles.meshes test_particles_meshes KNEAD_TEST_ONLY=a_hit_names*)

@@ -92,6 +92,103 @@ TEST(no_particle_is_ever_inside_a_collider)
     assert_true(on_hill > 100);
 }
 
+TEST(a_dropped_particle_comes_to_rest)
+{
+    open_pool((kn_particles_desc){.capacity = 16});
+    set_emitter(0, (kn_emitter_desc){.position = {0, 1}, .lifetime = {100}, .report_hits = true});
+    set_force(0, (kn_force_desc){KN_FORCE_GRAVITY, .vector = {0, -9.81f, 0}});
+    set_collider(0, (kn_collider_desc){.bounce = 0.5f});
+    burst(0, 1);
+    size_t hits = 0;
+    double last_hit = 0;
+    for (int frame = 1; frame <= 600; frame++) {
+        advance(1.0 / 60);
+        const size_t count = settle().event_count;
+        hits += count;
+        if (count) last_hit = frame / 60.0;
+    }
+    printf("%zu hits, the last at %.2f s\n", hits, last_hit);
+    /* Endless bounces would take (1 + e) / (1 - e) times the first fall: 1.35 s. */
+    assert_true(hits >= 4 && hits <= 8 && last_hit > 1.1 && last_hit <= 1.4);
+    assert_close(look().all->position[1], 0, 1e-4);
+    assert_close(length_of(look().all->velocity), 0, 1e-4);
+}
+
+TEST(no_shot_passes_through_a_ridge)
+{
+    enum { COLUMNS = 81, SHOTS = 1000 };
+    float heights[2][COLUMNS] = {0};
+    heights[0][COLUMNS / 2] = heights[1][COLUMNS / 2] = 2; /* its foot is two cells of 0.25 */
+    const kn_view field = {make_buffer((kn_buffer_desc){sizeof heights, .data = heights}),
+                           .count = 2 * COLUMNS};
+    const float speeds[] = {5, 50, 500, 50000};
+    for (size_t i = 0; i < 2 * TEST_COUNT(speeds); i++) {
+        open_pool((kn_particles_desc){.capacity = SHOTS});
+        set_emitter(0, (kn_emitter_desc){KN_EMIT_BOX,
+                                         {-3, 0.9f},
+                                         {0, 0, -1, 1},
+                                         .half_size = {0.8f, 2, 5},
+                                         .speed = {speeds[i / 2]},
+                                         .lifetime = {9},
+                                         .report_hits = true});
+        set_collider(0, (kn_collider_desc){KN_COLLIDE_HEIGHTS, .half_size = {10, 0, 10},
+                                           .heights = field, .columns = COLUMNS, .bounce = 1,
+                                           .kills = i % 2});
+        burst(0, SHOTS);
+        advance(1.2);
+        const sighting seen = look();
+        assert_int_equal(seen.count, i % 2 ? 0 : SHOTS);
+        FOR_EACH_PARTICLE(it, seen) assert_true(it->position[0] < 0);
+        const kn_particles_report report = settle();
+        assert_true(report.event_count >= SHOTS);
+        for (size_t k = 0; i % 2 && k < report.event_count; k++) {
+            const float *at = report.events[k].position;
+            assert_close(at[0], -0.25 * (1 - at[1] / 2.0), 2e-3 + 1e-7 * speeds[i / 2]);
+        }
+    }
+}
+
+TEST(a_swung_capsule_sweeps_particles_before_it)
+{
+    open_pool((kn_particles_desc){.capacity = 500});
+    set_emitter(
+        0, (kn_emitter_desc){KN_EMIT_BOX, {2}, .half_size = {1, 0.9f, 0.02f}, .lifetime = {9}});
+    burst(0, 500);
+    advance(0.01);
+    /* It passes through where they all are within one update. */
+    set_collider(
+        0, (kn_collider_desc){
+               KN_COLLIDE_CAPSULE, {4}, .half_size = {0, 1, 0}, .radius = 0.1f, .velocity = {240}});
+    advance(1.0 / 60);
+    const sighting seen = look();
+    assert_int_equal(seen.count, 500);
+    FOR_EACH_PARTICLE(it, seen)
+    {
+        assert_true(hypot(it->position[0] - 4.0, it->position[2]) > 0.1 - 1e-3);
+        assert_true(it->velocity[0] > 200);
+    }
+}
+
+TEST(an_emitter_may_have_its_own_response)
+{
+    drop_one(5, 0, (kn_collider_desc){.bounce = 0.6f});
+    kn_emitter_desc other = {.position = {0, 5}, .lifetime = {100}, .bounce = 0.2f};
+    assert_status(kn_set_emitter(kn, pool, 1, &other), KN_ERROR_USAGE);
+    assert_error_has("own_response");
+    other.own_response = true;
+    set_emitter(1, other);
+    other.kills = true;
+    set_emitter(2, other);
+    burst(1, 1);
+    burst(2, 1);
+    advance(1 + 0.2);
+    const sighting seen = look();
+    assert_int_equal(seen.count, 2);
+    const float first = seen.all[0].position[1], second = seen.all[1].position[1];
+    assert_close(fminf(first, second), 5 * 0.2 * 0.2, 0.02);
+    assert_close(fmaxf(first, second), 6 * 0.2 - 5 * 0.2 * 0.2, 0.02);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -99,6 +196,10 @@ int main(void)
         ENTRY(friction_stops_a_slide_where_coulomb_says),
         ENTRY(a_thin_box_stops_a_fast_particle_and_may_kill_it),
         ENTRY(no_particle_is_ever_inside_a_collider),
+        ENTRY(a_dropped_particle_comes_to_rest),
+        ENTRY(no_shot_passes_through_a_ridge),
+        ENTRY(a_swung_capsule_sweeps_particles_before_it),
+        ENTRY(an_emitter_may_have_its_own_response),
     };
     return RUN_WITHOUT_GL(tests);
 }

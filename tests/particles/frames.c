@@ -72,11 +72,38 @@ TEST(a_users_kernel_keeps_its_own_state_across_a_reload)
     assert_int_equal(look().count, 0);
 }
 
+TEST(a_users_kernel_raises_a_hit)
+{
+    const watched fence =
+        watch("#include <knead/particles.cl>\n"
+              "kernel void k(global kn_particle *particles) {\n"
+              "    global kn_particle *p = particles + get_global_id(0);\n"
+              "    if (!kn_is_alive(p) || p->emitter || p->position.y < 1) return;\n"
+              "    kn_raise_hit(p, (float3)(0, -1, 0)); p->lifetime = 0;\n"
+              "}\n");
+    open_pool((kn_particles_desc){64, .step = 0.01, .kernel = fence.kernel});
+    set_emitter(0,
+                (kn_emitter_desc){KN_EMIT_BOX, .speed = {4}, .lifetime = {9}, .report_hits = true});
+    set_emitter(1, (kn_emitter_desc){.trigger = KN_ON_HIT, .count = 3, .lifetime = {9}});
+    burst(0, 5);
+    advance(0.5);
+    const kn_particles_report report = settle();
+    assert_int_equal(report.event_count, 5);
+    for (const kn_particle_event *it = report.events; it < report.events + 5; it++) {
+        assert_true(it->collider == KN_MAX_COLLIDERS && it->normal[1] == -1);
+        assert_close(it->speed, 4, 1e-5);
+    }
+    const sighting seen = look();
+    assert_int_equal(seen.count, 15);
+    FOR_EACH_PARTICLE(it, seen) assert_close(it->position[1], 1.02, 0.021);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ENTRY(gl_gets_the_living_far_to_near_with_their_count_and_nothing_is_allocated),
         ENTRY(a_users_kernel_keeps_its_own_state_across_a_reload),
+        ENTRY(a_users_kernel_raises_a_hit),
     };
     return RUN_WITH_GL(tests);
 }

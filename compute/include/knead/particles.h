@@ -9,7 +9,7 @@
 #ifndef KNEAD_PARTICLES_H
 #define KNEAD_PARTICLES_H
 
-#include <knead/layer.h>
+#include <knead/tree.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -103,6 +103,12 @@ typedef struct kn_emitter_desc {
     float collision_radius;
     bool report_hits, report_deaths;
     uint8_t reserved[2];
+
+    /* With `own_response`, the other three replace each collider's, for these particles. Without
+     * it they must be zero. Since 0.2.0. */
+    float bounce, friction;
+    bool kills, own_response;
+    uint8_t reserved2[6];
 } kn_emitter_desc;
 
 /* Its living particles take the new keys. NULL stops it, and lets it start elsewhere without a
@@ -156,7 +162,12 @@ typedef enum kn_collider_shape {
     KN_COLLIDE_PLANE = 0, /* solid below; +Y is its normal */
     KN_COLLIDE_SPHERE,
     KN_COLLIDE_BOX,
-    KN_COLLIDE_HEIGHTS /* solid below, within the x and z of `half_size`; one to a system */
+    KN_COLLIDE_HEIGHTS, /* solid below, within the x and z of `half_size`; one to a system */
+    KN_COLLIDE_MESH,    /* either side of `tree`'s triangles, which move from where they were before
+                           its latest refit; four to a system. Since 0.2.0 */
+    KN_COLLIDE_CAPSULE  /* within `radius` of the Y axis, from -half_size[1] to half_size[1]. It
+                           moves at  `velocity`, and reaches `position` as the update ends. Since
+                           0.2.0 */
 } kn_collider_shape;
 
 typedef struct kn_collider_desc {
@@ -171,10 +182,14 @@ typedef struct kn_collider_desc {
     bool kills;
     uint32_t emitters;
     uint8_t reserved[4];
+    kn_tree tree;       /* a mesh's or a level, which must outlive the collider. Since 0.2.0 */
+    uint32_t tree_mask; /* of the placements to meet, as in tree.h. Since 0.2.0 */
+    uint8_t reserved2[4];
 } kn_collider_desc;
 
 /* NULL removes it. KN_ERROR_RANGE for the index; KN_ERROR_USAGE for a negative amount, a second
- * height field, or one that is not at least two whole rows of two with an extent. */
+ * height field, or one that is not at least two whole rows of two with an extent, a fifth tree, or
+ * a tree with a position or rotation: place it in a level instead. */
 KN_API kn_status kn_set_collider_sized(kn_context *kn, kn_particles particles, uint32_t index,
                                        const kn_collider_desc *desc, size_t desc_size);
 static inline kn_status kn_set_collider(kn_context *kn, kn_particles particles, uint32_t index,
@@ -212,7 +227,8 @@ typedef struct kn_particle_event {
     uint32_t id;       /* the particle's: births are numbered in order, dropped ones too */
     float normal[3];   /* of a hit, as are `speed` and `collider` */
     float speed;       /* towards the collider */
-    uint32_t collider, emitter, slot;
+    uint32_t collider; /* KN_MAX_COLLIDERS for a hit that a kernel raised */
+    uint32_t emitter, slot;
     float age;
 } kn_particle_event;
 
@@ -226,6 +242,10 @@ typedef struct kn_particles_report {
     uint64_t dropped;                   /* births that found the pool full */
     uint64_t lost_events;               /* that found no room, as when the game does not poll */
     float bounds_min[3], bounds_max[3]; /* sizes included; zeros if none is alive */
+
+    /* For each event that is a hit on a tree, the triangle's number and the placement's id; 0 for
+     * other events. Since 0.2.0. */
+    const uint32_t *triangles, *placements;
 } kn_particles_report;
 
 /* Takes what the device has sent back, usually a frame or two late. It never waits.

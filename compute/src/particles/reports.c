@@ -5,7 +5,11 @@
 
 #include <math.h>
 
-enum { BOX_SIZE = sizeof(float[8]), LEAST_BUFFER_SIZE = 64 * 1024 };
+enum {
+    BOX_SIZE = sizeof(float[8]),
+    FACE_SIZE = sizeof(uint32_t[2]),
+    LEAST_BUFFER_SIZE = 64 * 1024
+};
 
 /* A game that does not poll can fall this many full updates behind before it loses events. */
 enum { KEPT_UPDATES = 5 };
@@ -45,15 +49,28 @@ static void release_reader(kn_context *kn, void *state)
     kn_free(kn, self);
 }
 
-static void take_events(kn_context *kn, kn_system *system, const char *bytes, size_t count)
+static bool reserve_events(kn_context *kn, kn_particle_events *events, size_t count)
+{
+    return !kn_reserve_array(kn, &events->items, &events->capacity, count, sizeof *events->items) &&
+           !kn_reserve_array(kn, &events->triangles, &events->triangle_capacity, count,
+                             sizeof(uint32_t)) &&
+           !kn_reserve_array(kn, &events->placements, &events->placement_capacity, count,
+                             sizeof(uint32_t));
+}
+
+static void take_events(kn_context *kn, kn_system *system, const char *bytes, size_t room,
+                        size_t count)
 {
     kn_particle_events *waiting = &system->received.waiting;
     size_t kept = KN_MIN(count, KEPT_UPDATES * system->desc.event_capacity - waiting->count);
-    if (kn_reserve_array(kn, &waiting->items, &waiting->capacity, waiting->count + kept,
-                         sizeof *waiting->items))
-        kept = 0;
+    if (!reserve_events(kn, waiting, waiting->count + kept)) kept = 0;
     if (kept) memcpy(waiting->items + waiting->count, bytes, kept * sizeof *waiting->items);
-    waiting->count += kept;
+    for (size_t i = 0; i < kept; i++) {
+        uint32_t face[2];
+        memcpy(face, bytes + room * sizeof *waiting->items + i * FACE_SIZE, FACE_SIZE);
+        waiting->triangles[waiting->count] = face[0];
+        waiting->placements[waiting->count++] = face[1];
+    }
     system->received.lost_events += count - kept;
 }
 
@@ -73,7 +90,8 @@ static void take_report(kn_context *kn, const expected *from, const char *bytes)
         for (size_t k = 0; k < 8; k++)
             received->bounds[k] = i ? fminf(received->bounds[k], box[k]) : box[k];
     }
-    take_events(kn, system, bytes + place->event_offset, KN_MIN(tally.events, place->event_room));
+    take_events(kn, system, bytes + place->event_offset, place->event_room,
+                KN_MIN(tally.events, place->event_room));
 }
 
 void kn_collect_reports(kn_context *kn)
@@ -91,7 +109,9 @@ void kn_collect_reports(kn_context *kn)
 
 static size_t end_of(const kn_report_place *place)
 {
-    return place->event_offset + place->event_room * sizeof(kn_particle_event);
+    /* The next report starts at a multiple of 16 bytes. */
+    return place->event_offset + place->event_room * sizeof(kn_particle_event) +
+           (place->event_room + 1) / 2 * 2 * FACE_SIZE;
 }
 
 static size_t open_size(const reader *self)
@@ -192,7 +212,9 @@ kn_status kn_poll_particles_sized(kn_context *kn, kn_particles handle, kn_partic
                                  .alive = tally->alive,
                                  .born = tally->born,
                                  .dropped = tally->dropped,
-                                 .lost_events = tally->lost_events + received->lost_events};
+                                 .lost_events = tally->lost_events + received->lost_events,
+                                 .triangles = events.triangles ? events.triangles : &none.id,
+                                 .placements = events.placements ? events.placements : &none.id};
     const float *least = received->bounds, radius = -least[7] / 2;
     for (size_t i = 0; tally->alive && i < 3; i++) {
         whole.bounds_min[i] = least[i] - radius;

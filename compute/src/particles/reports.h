@@ -5,7 +5,7 @@
 
 #include "system.h"
 
-/* Where an update writes its tally, then its groups' bounds, and then its events. */
+/* Where an update writes its tally, then its groups' bounds, its events, and their triangles. */
 typedef struct kn_report_place {
     kn_buffer buffer;
     size_t offset, box_count, event_offset, event_room;

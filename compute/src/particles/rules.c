@@ -1,6 +1,8 @@
 /* Checks the descriptors of emitters, forces and colliders, and turns them into rules. */
 #include "system.h"
 
+#include "tree/tree.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -120,7 +122,9 @@ static kn_status check_emitter(kn_context *kn, const kn_emitter_desc *desc)
                             FIELD(desc, spin, false),
                             FIELD(desc, color, true),
                             {"keys", &desc->keys->life, sizeof desc->keys / (sizeof rate), true},
-                            FIELD(desc, collision_radius, true)};
+                            FIELD(desc, collision_radius, true),
+                            FIELD(desc, bounce, true),
+                            FIELD(desc, friction, true)};
     if (check_fields(kn, caller, fields, COUNT(fields)) ||
         check_choice(kn, caller, "shape", desc->shape, KN_EMIT_MESH + 1, KN_ERROR_USAGE) ||
         check_choice(kn, caller, "trigger", desc->trigger, KN_WHILE_ALIVE + 1, KN_ERROR_USAGE) ||
@@ -130,6 +134,9 @@ static kn_status check_emitter(kn_context *kn, const kn_emitter_desc *desc)
         return kn_fail(kn, KN_ERROR_USAGE, "%s: a sub-emitter cannot have a mesh", caller);
     if (desc->trigger && desc->trigger != KN_WHILE_ALIVE && !desc->count)
         return kn_fail(kn, KN_ERROR_USAGE, "%s: a sub-emitter needs a count", caller);
+    if (!desc->own_response && (desc->bounce > 0 || desc->friction > 0 || desc->kills))
+        return kn_fail(kn, KN_ERROR_USAGE, "%s: bounce, friction and kills need own_response",
+                       caller);
     return check_look(kn, desc);
 }
 
@@ -219,6 +226,8 @@ static kn_emitter_rule make_emitter_rule(const kn_emitter_desc *desc)
                             .trigger = desc->trigger,
                             .count = desc->count,
                             .blended = desc->blended,
+                            .own_response = desc->own_response,
+                            .response = {desc->bounce, desc->friction, desc->kills},
                             .reports = (desc->report_hits ? KN_HIT_FLAG : 0u) |
                                        (desc->report_deaths ? KN_DIED_FLAG : 0u)};
     rule.inherits_color = !take_color(rule.birth.color, desc->color);
@@ -325,6 +334,30 @@ static kn_status take_heights(kn_context *kn, kn_system *system, uint32_t index,
     return KN_OK;
 }
 
+static bool is_posed(const kn_collider_desc *desc)
+{
+    const float *p = desc->position, *q = desc->rotation;
+    return p[0] != 0 || p[1] != 0 || p[2] != 0 || q[0] != 0 || q[1] != 0 || q[2] != 0;
+}
+
+/* Checks a tree, and returns the collider's place among the system's trees, or a free one. */
+static kn_tree_collider *place_tree(kn_call *call, kn_system *system, uint32_t index,
+                                    const kn_collider_desc *desc)
+{
+    kn_tree_collider *place = NULL;
+    for (kn_tree_collider *it = system->trees; it < system->trees + KN_MOST_TREES; it++)
+        if (it->tree.id ? it->collider == index : !place) place = it;
+    if (desc->shape != KN_COLLIDE_MESH) {
+        kn_expect(call, !desc->tree.id, "a tree needs the shape KN_COLLIDE_MESH");
+        return place;
+    }
+    kn_get_tree_state(call, desc->tree);
+    kn_expect(call, !is_posed(desc), "a tree has no position or rotation: place it in a level");
+    kn_expect(call, place, "the system has four trees already: place some in one level");
+    kn_choose_update(call, true); /* now, rather than in the middle of a game's frame */
+    return place;
+}
+
 kn_status kn_set_collider_sized(kn_context *kn, kn_particles handle, uint32_t index,
                                 const kn_collider_desc *given, size_t desc_size)
 {
@@ -338,19 +371,26 @@ kn_status kn_set_collider_sized(kn_context *kn, kn_particles handle, uint32_t in
                             FIELD(&desc, half_size, true), FIELD(&desc, bounce, true),
                             FIELD(&desc, friction, true)};
     if (check_fields(kn, caller, fields, COUNT(fields)) ||
-        check_choice(kn, caller, "shape", desc.shape, KN_COLLIDE_HEIGHTS + 1, KN_ERROR_USAGE) ||
-        take_heights(kn, system, index, &desc))
+        check_choice(kn, caller, "shape", desc.shape, KN_COLLIDE_CAPSULE + 1, KN_ERROR_USAGE))
         return kn_last_status(kn);
+    kn_call call = kn_start_call(kn, caller);
+    kn_tree_collider *place = place_tree(&call, system, index, &desc);
+    if (call.status || take_heights(kn, system, index, &desc)) return kn_last_status(kn);
+    /* A tree's motion counts from when it is first set, and goes on if it is set again. */
+    if (place && place->tree.id != desc.tree.id)
+        *place = (kn_tree_collider){desc.tree, index,
+                                    .refits = kn_find_tree_state(kn, desc.tree).refits};
+    system->has_trees |= desc.tree.id != 0;
 
     system->colliders[index] = (kn_collider_rule){
         .pose = make_pose(desc.position, desc.rotation),
         .extent = {desc.half_size[0], desc.half_size[1], desc.half_size[2], desc.radius},
         .velocity = {desc.velocity[0], desc.velocity[1], desc.velocity[2]},
-        .bounce = desc.bounce,
-        .friction = desc.friction,
+        .response = {desc.bounce, desc.friction, desc.kills},
         .shape = desc.shape,
         .emitters = given ? mask_or_all(desc.emitters) : 0,
-        .kills = desc.kills};
+        .tree = place ? (uint32_t)(place - system->trees) : 0,
+        .tree_mask = desc.tree_mask};
     if (index >= system->step.collider_count) system->step.collider_count = index + 1;
     return KN_OK;
 }

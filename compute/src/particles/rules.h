@@ -17,12 +17,18 @@ typedef struct kn_birth_rule {
     uint32_t shape;
 } kn_birth_rule;
 
+typedef struct kn_response {
+    float bounce, friction;
+    uint32_t kills;
+} kn_response;
+
 typedef struct kn_emitter_rule {
     kn_pose pose;
     kn_birth_rule birth;
     float key_colors[KN_MAX_KEYS][4], key_lives[KN_MAX_KEYS], key_sizes[KN_MAX_KEYS];
     float collision_radius, rate;
-    uint32_t trigger, count, key_count, blended, inherits_color, reports, children;
+    uint32_t trigger, count, key_count, blended, inherits_color, reports, children, own_response;
+    kn_response response;
     uint32_t unused[3];
 } kn_emitter_rule;
 
@@ -35,8 +41,8 @@ typedef struct kn_force_rule {
 typedef struct kn_collider_rule {
     kn_pose pose;
     float extent[4], velocity[4];
-    float bounce, friction;
-    uint32_t shape, emitters, kills, unused[3];
+    kn_response response;
+    uint32_t shape, emitters, tree, tree_mask, tree_moves;
 } kn_collider_rule;
 
 typedef struct kn_batch {
@@ -58,8 +64,7 @@ typedef struct kn_particle_step {
     uint32_t emitter_count, force_count, collider_count, batch_count;
     uint32_t capacity, event_room, vertex_count, seed, stamp;
     uint32_t is_first, reports_events, reports_bounds, order;
-    float dt, time, lead;
-    uint32_t unused[3];
+    float dt, time, lead, motion_from, motion_to, motion_time;
 } kn_particle_step;
 
 typedef struct kn_tally {

@@ -6,6 +6,13 @@
 
 static const size_t most_particles = (size_t)1 << 28;
 
+static void free_events(kn_context *kn, const kn_particle_events *events)
+{
+    kn_free(kn, events->items);
+    kn_free(kn, events->triangles);
+    kn_free(kn, events->placements);
+}
+
 static void release(kn_context *kn, void *record)
 {
     const kn_system *system = record;
@@ -13,8 +20,8 @@ static void release(kn_context *kn, void *record)
                                  system->command};
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) kn_destroy_buffer(kn, buffers[i]);
     kn_free(kn, system->batches);
-    kn_free(kn, system->received.waiting.items);
-    kn_free(kn, system->received.polled.items);
+    free_events(kn, &system->received.waiting);
+    free_events(kn, &system->received.polled);
 }
 
 const kn_record_type kn_system_type = {"particle system", sizeof(kn_system), release};
@@ -24,9 +31,10 @@ size_t kn_most_particle_groups(const kn_call *call)
     return (size_t)call->form.compute_units * 8;
 }
 
-void kn_choose_update(kn_call *call)
+void kn_choose_update(kn_call *call, bool with_trees)
 {
-    kn_choose_variant(call, "particles/system", "update_particles", "GROUP=%u", call->form.group);
+    kn_choose_variant(call, "particles/system", "update_particles", "GROUP=%u%s", call->form.group,
+                      with_trees ? " TREES" : "");
 }
 
 kn_buffer kn_particle_work(kn_call *call, const kn_system *system)
@@ -49,7 +57,7 @@ static kn_buffer make_drawn_buffer(kn_call *call, const void *data, size_t size,
 static void build(kn_call *call, kn_system *system)
 {
     const kn_particles_desc *desc = &system->desc;
-    const size_t slots = desc->capacity, slot_state = sizeof(float[4]) + 3 * sizeof(uint32_t);
+    const size_t slots = desc->capacity, slot_state = sizeof(float[4]) + 5 * sizeof(uint32_t);
     const uint32_t command[5] = {desc->vertex_count};
     system->step = (kn_particle_step){.emitter_count = 1,
                                       .capacity = (uint32_t)slots,
@@ -65,7 +73,7 @@ static void build(kn_call *call, kn_system *system)
         make_drawn_buffer(call, command, sizeof command, "the particles' draw command");
     /* Now, rather than in the middle of a game's frame. */
     kn_particle_work(call, system);
-    kn_choose_update(call);
+    kn_choose_update(call, false);
 }
 
 static kn_status check_desc(kn_context *kn, const kn_particles_desc *desc)

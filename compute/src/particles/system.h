@@ -21,9 +21,19 @@ typedef struct kn_emitter {
     kn_mesh_layout mesh;
 } kn_emitter;
 
+enum { KN_MOST_TREES = 4 };
+
+typedef struct kn_tree_collider {
+    kn_tree tree; /* null if the place is free */
+    uint32_t collider;
+    uint64_t refits; /* as of the last update */
+    kn_buffer buffer;
+} kn_tree_collider;
+
 typedef struct kn_particle_events {
     kn_particle_event *items;
-    size_t count, capacity;
+    uint32_t *triangles, *placements;
+    size_t count, capacity, triangle_capacity, placement_capacity;
 } kn_particle_events;
 
 /* What has come back from the device. */
@@ -46,6 +56,8 @@ typedef struct kn_system {
     kn_collider_rule colliders[KN_MAX_COLLIDERS];
     kn_emitter emitters[KN_MAX_EMITTERS];
     kn_buffer heights;
+    kn_tree_collider trees[KN_MOST_TREES];
+    bool has_trees;                /* it too stays, so that a system keeps to one kernel */
     bool has_children, has_events; /* once set they stay, as particles outlive their emitters */
 
     kn_batch *batches; /* between updates, the bursts that wait */
@@ -64,7 +76,7 @@ extern const kn_record_type kn_system_type;
 size_t kn_most_particle_groups(const kn_call *call);
 
 /* Chooses the kernel that updates systems. */
-void kn_choose_update(kn_call *call);
+void kn_choose_update(kn_call *call, bool with_trees);
 
 /* The scratch that it takes as `work`. */
 kn_buffer kn_particle_work(kn_call *call, const kn_system *system);

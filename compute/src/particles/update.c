@@ -5,6 +5,7 @@
 
 #include "base/heap.h"
 #include "kit/upload.h"
+#include "tree/tree.h"
 
 #include <knead/algorithms.h>
 
@@ -68,7 +69,7 @@ static void launch(update *self)
     if (!self->phases) return;
     kn_call *call = &self->call;
     const kn_system *system = self->system;
-    kn_choose_update(call);
+    kn_choose_update(call, system->has_trees);
     kn_pass_uint(call, "phases", self->phases);
     kn_pass_bytes(call, "step", &system->step, sizeof system->step);
     kn_pass_buffer(call, "uploads", self->uploads);
@@ -80,6 +81,9 @@ static void launch(update *self)
     kn_pass_buffer(call, "instances", system->instances);
     kn_pass_buffer(call, "command", system->command);
     kn_pass_buffer(call, "reports", self->report.buffer);
+    static const char *const tree_names[KN_MOST_TREES] = {"tree0", "tree1", "tree2", "tree3"};
+    for (size_t i = 0; system->has_trees && i < KN_MOST_TREES; i++)
+        kn_pass_buffer(call, tree_names[i], system->trees[i].buffer);
     kn_launch_items(call, self->groups * call->form.group);
     self->phases = 0;
 }
@@ -109,7 +113,8 @@ static kn_status run_users_kernel(const update *self)
     return kn_launch_items(&call, system->desc.capacity);
 }
 
-static void run_steps(update *self, kn_schedule steps, bool reports_events)
+/* A prewarm reports no events, and finds the colliders where they start the update. */
+static void run_steps(update *self, kn_schedule steps, bool is_prewarm)
 {
     kn_system *system = self->system;
     kn_particle_step *step = &system->step;
@@ -117,11 +122,13 @@ static void run_steps(update *self, kn_schedule steps, bool reports_events)
     for (int32_t i = 0; i < count; i++) {
         launch(self);
         step->is_first = !self->uploads.id;
-        step->reports_events = reports_events;
+        step->reports_events = system->has_events && !is_prewarm;
+        const float start = (float)i / (float)count, end = (float)(i + 1) / (float)count;
+        step->motion_from = is_prewarm ? 0 : start;
+        step->motion_to = is_prewarm ? 0 : end;
         step->dt = (float)steps.dt;
         step->time = (float)system->time;
-        step->emitted = kn_plan_births(system, &self->meshes, steps.dt, (float)i / (float)count,
-                                       (float)(i + 1) / (float)count);
+        step->emitted = kn_plan_births(system, &self->meshes, steps.dt, start, end);
         step->batch_count = (uint32_t)system->batch_count;
         upload_rules(self);
         system->batch_count = 0;
@@ -141,6 +148,35 @@ static void run_steps(update *self, kn_schedule steps, bool reports_events)
         system->emitters[i].last_pose = system->emitter_rules[i].pose;
         system->emitters[i].has_stepped = system->emitters[i].is_set;
     }
+}
+
+/* A tree keeps only its latest motion, so an update that is too short for a step must still let
+ * that push the particles. */
+static void push_particles(update *self)
+{
+    kn_particle_step *step = &self->system->step;
+    launch(self);
+    step->is_first = true;
+    step->dt = step->motion_from = 0;
+    step->motion_to = 1;
+    step->batch_count = 0;
+    upload_rules(self);
+    add_phase(self, MOVE);
+}
+
+/* Returns whether any has been refitted since the last update. */
+static bool follow_trees(kn_context *kn, kn_system *system)
+{
+    bool moved = false;
+    for (kn_tree_collider *it = system->trees; it < system->trees + KN_MOST_TREES; it++) {
+        if (!it->tree.id) continue;
+        const kn_tree_state now = kn_find_tree_state(kn, it->tree);
+        system->colliders[it->collider].tree_moves = now.refits != it->refits;
+        moved |= now.refits != it->refits;
+        it->refits = now.refits;
+        it->buffer = now.buffer;
+    }
+    return moved;
 }
 
 static void show(update *self, const kn_particles_update *given)
@@ -197,13 +233,16 @@ static size_t choose_groups(const update *self, size_t expected, bool sorts)
     return KN_MIN(expected / 256 + 2, kn_most_particle_groups(&self->call));
 }
 
-/* Fails, before any particle has changed, if the height field is gone or a pair is missing. */
+/* Fails, before any particle has changed, if a height field or tree is gone or a pair is missing.
+ */
 static void prepare(update *self, kn_schedule warming, kn_schedule steps, bool sorts)
 {
     kn_call *call = &self->call;
     kn_context *kn = call->kn;
     kn_system *system = self->system;
     if (system->heights.id) call->status = kn_write(kn, system->heights, 0, 0, NULL);
+    for (size_t i = 0; i < KN_MOST_TREES; i++)
+        if (system->trees[i].tree.id) kn_get_tree_state(call, system->trees[i].tree);
     if (!call->status) call->status = kn_write(kn, system->command, 0, 0, NULL);
     if (call->status) return;
     call->status =
@@ -250,11 +289,14 @@ kn_status kn_update_particles_sized(kn_context *kn, kn_particles handle,
     if (self.call.status) return self.call.status;
 
     self.meshes.call = self.call;
+    const bool trees_moved = follow_trees(kn, system);
+    system->step.motion_time = wanted.dt > KN_NO_TIME ? (float)wanted.dt : 0;
     system->started = true;
     system->has_sorted |= wanted.sort;
     kn_track_emitters(system, wanted.dt);
-    run_steps(&self, warming, false);
-    run_steps(&self, steps, system->has_events);
+    run_steps(&self, warming, true);
+    run_steps(&self, steps, false);
+    if (trees_moved && steps.count == 0) push_particles(&self);
     show(&self, &wanted);
     kn_read_report(&self.call, system, &self.report);
     kn_keep_status(&self.call, self.meshes.call.status);

@@ -192,7 +192,16 @@ static void emit(const system_rules *rules, const pool *pool, global const float
         from.start = from.birth.shape == EMIT_MESH
                          ? sample_mesh(triangles + own->triangles, own->triangle_count, bits)
                          : sample_shape(&from.birth, bits);
-        const kn_particle born = make_particle(&from, step->seed, id);
+        kn_particle born = make_particle(&from, step->seed, id);
+#ifdef TREES
+        if (from.birth.shape == EMIT_MESH) {
+            /* The mesh may be a collider too, so it starts clearly in front. */
+            const float3 size = fabs(born.position);
+            born.position += kn_quat_rotate(from.at.rotation, from.start.direction) *
+                             (4 * SKIN * (size.x + size.y + size.z + 1));
+            born.flags |= FROM_MESH;
+        }
+#endif
         store_motion(&born, pool->particles + slot);
         pool->particles[slot].color = born.color;
     }

@@ -34,13 +34,22 @@ static uint2 own_stretch(uint count)
     return min((uint2)(start, start + size), (uint2)(count));
 }
 
-static uint2 move_slot(const system_rules *rules, const pool *pool, global const float *heights,
-                       uint slot)
+/* Few particles are near a triangle, but most warps hold one, and would go at its pace. So on a GPU
+ * those wait in a queue, and take a second turn side by side. */
+#if defined TREES && GROUP > 1
+enum { TURNS = 2 };
+#else
+enum { TURNS = 1 };
+#endif
+enum { LONGEST_QUEUE = 4096, WAITS = -1 };
+
+static uint2 move_slot(const system_rules *rules, const pool *pool, const scenery *around,
+                       uint slot, bool may_wait)
 {
     kn_particle p = load_particle(pool->particles + slot);
     if (!(p.flags & KN_PARTICLE_ALIVE)) return (uint2)(slot, 0);
     p.emitter = min(p.emitter, rules->step.emitter_count - 1);
-    live_a_step(rules, heights, &p, pool->contacts + slot, rules->step.dt, rules->step.time);
+    if (!live_a_step(rules, around, pool, slot, may_wait, &p)) return (uint2)(WAITS);
     store_motion(&p, pool->particles + slot);
 
     global const emitter_rule *emitter = rules->emitters + p.emitter;
@@ -55,33 +64,53 @@ static uint2 move_slot(const system_rules *rules, const pool *pool, global const
 
 /* Births take the first vacant slots, so with them the list is every slot up to the last one
  * filled, and then the rest of the old list. Returns this work item's counts. */
-static uint4 move(const system_rules *rules, const pool *pool, global const float *heights,
-                  global uint2 *marks)
+static uint4 move(const system_rules *rules, const pool *pool, const scenery *around,
+                  global uint2 *marks, local uint *queue)
 {
     global tally *tally = pool->tally;
-    const uint births = count_births(&rules->step, tally), filled = births ? tally->filled : 0;
+    const uint births = rules->step.dt > 0 ? count_births(&rules->step, tally) : 0;
+    const uint filled = births ? tally->filled : 0;
     if (get_global_id(0) == 0) {
         tally->moved = tally->used + births;
         tally->events_before = rules->step.is_first ? 0 : tally->events;
     }
     const uint2 stretch = own_stretch(tally->used + births);
     uint4 counts = 0;
-    for (uint i = stretch.x + get_local_id(0); i < stretch.y; i += GROUP) {
-        marks[i] = move_slot(rules, pool, heights, i < filled ? i : pool->used[i - births]);
-        counts += counts_of(marks[i]);
+    local uint *waiting = queue + LONGEST_QUEUE;
+    if (TURNS > 1 && get_local_id(0) == 0) *waiting = 0;
+    if (TURNS > 1) GROUP_BARRIER(CLK_LOCAL_MEM_FENCE);
+    for (uint turn = 0, count = stretch.y - stretch.x; turn < TURNS; turn++) {
+        for (uint k = get_local_id(0); k < count; k += GROUP) {
+            const uint i = turn ? queue[k] : stretch.x + k;
+            const uint2 mark =
+                move_slot(rules, pool, around, i < filled ? i : pool->used[i - births],
+                          turn + 1 < TURNS && k < LONGEST_QUEUE);
+            if (TURNS > 1 && mark.x == (uint)WAITS) {
+                queue[atomic_inc(waiting)] = i;
+                continue;
+            }
+            marks[i] = mark;
+            counts += counts_of(mark);
+        }
+        if (TURNS == 1) break;
+        GROUP_BARRIER(CLK_LOCAL_MEM_FENCE);
+        count = *waiting;
     }
     return counts;
 }
 
+/* After room for all the events come their triangles and placements. */
 static void report_events(const system_rules *rules, const pool *pool, uint slot,
                           global particle_event *events, uint place)
 {
     global const kn_particle *p = pool->particles + slot;
+    global uint2 *faces = (global uint2 *)(events + rules->step.event_room);
     const uint reported = p->flags & rules->emitters[p->emitter].reports;
     for (uint kind = EVENT_HIT; kind <= EVENT_DEATH; kind++) {
         const bool hit = kind == EVENT_HIT;
         if (!(reported & (hit ? KN_PARTICLE_HIT : JUST_DIED)) || place >= rules->step.event_room)
             continue;
+        faces[place] = hit ? pool->faces[slot] : (uint2)(0);
         events[place++] = (particle_event){p->position.x,
                                            p->position.y,
                                            p->position.z,

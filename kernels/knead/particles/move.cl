@@ -60,35 +60,69 @@ static flight fly(const system_rules *rules, const kn_particle *p, float span, f
                     .end = p->position + (p->velocity * first + force.xyz * (second * span)) * span,
                     .velocity = p->velocity * (1 - x * first) + pull,
                     .pull = pull,
-                    .radius = emitter_of(rules, p->emitter)->collision_radius,
-                    .emitter_bit = bit,
+                    .span = span,
+                    .left = span,
+                    .motion = (float2)(0),
+                    .radius = rules->emitters[p->emitter].collision_radius,
+                    .emitter = p->emitter,
                     .contact = (float4)(0),
                     .collider = 0,
+                    .face = (uint2)(0),
                     .touched = false,
-                    .killed = false};
+                    .killed = false,
+                    .may_wait = false};
 }
 
-static void live_a_step(const system_rules *rules, global const float *heights, kn_particle *p,
-                        global float4 *contact, float dt, float time)
+static void take_raised_hit(flight *it, const kn_particle *p)
 {
+    it->contact = (float4)(p->before.xyz, fabs(dot3(p->velocity, p->before.xyz)));
+    it->collider = NO_COLLIDER;
+    it->face = 0;
+}
+
+/* Returns false, with nothing changed, if the particle waits. */
+static bool live_a_step(const system_rules *rules, const scenery *around, const pool *pool,
+                        uint slot, bool may_wait, kn_particle *p)
+{
+    const step_args *step = &rules->step;
+    const float dt = step->dt;
     const float whole = p->flags & KN_PARTICLE_NEWBORN ? max(dt + p->before.w, 0.0f) : dt;
     const float left = p->lifetime - p->age;
     /* An age is a sum of rounded steps, and may fall just short of a whole number of them. */
     const bool expires = !(left > whole + dt / 256);
     const float span = expires ? (left > 0 ? left : 0) : whole;
-    flight it = fly(rules, p, span, time + dt / 2);
-    if (rules->step.collider_count) collide(rules, heights, &it);
+    flight it = fly(rules, p, span, step->time + dt / 2);
+    const uint from_mesh =
+        p->flags & KN_PARTICLE_NEWBORN || !step->is_first ? p->flags & FROM_MESH : 0;
+    if (step->collider_count) {
+        const float2 shares = dt > 0 ? (dt - whole + (float2)(0, span)) / dt : (float2)(0, 1);
+        it.motion =
+            from_mesh ? 1 : mix((float2)(step->motion_from), (float2)(step->motion_to), shares);
+        it.may_wait = may_wait;
+        if (!collide(rules, around, &it)) return false;
+    }
+    if (dt == 0) {
+        p->before.xyz += it.end - p->position;
+        p->position = it.end;
+        p->velocity = it.velocity;
+        return true;
+    }
 
     /* Sliding or resting is not a new hit. */
-    const bool hit = it.touched && (!(p->flags & TOUCHING) || it.killed ||
-                                    it.contact.w > 2 * sqrt(dot3(it.pull, it.pull)) + 1e-4f);
-    if (hit) *contact = it.contact;
+    const bool raised = p->flags & KN_PARTICLE_RAISED;
+    const bool hit =
+        raised || (it.touched && (!(p->flags & TOUCHING) || it.killed ||
+                                  it.contact.w > 2 * sqrt(dot3(it.pull, it.pull)) + 1e-4f));
+    if (raised) take_raised_hit(&it, p);
+    if (hit) pool->contacts[slot] = it.contact;
+    if (hit) pool->faces[slot] = it.face;
     p->before = (float4)(p->position, p->age - (dt - whole));
     p->position = it.end;
     p->velocity = it.velocity;
     p->angle += it.touched ? 0 : p->spin * span;
     p->age += span;
-    p->flags = (expires || it.killed ? JUST_DIED : KN_PARTICLE_ALIVE) |
+    p->flags = (expires || it.killed ? JUST_DIED : KN_PARTICLE_ALIVE) | from_mesh |
                (it.touched ? TOUCHING : 0) |
                (hit ? KN_PARTICLE_HIT | it.collider << COLLIDER_SHIFT : 0);
+    return true;
 }

@@ -11,12 +11,19 @@ enum { MOST_KEYS = 8 };
 enum { EMIT_POINT, EMIT_SPHERE, EMIT_BOX, EMIT_CONE, EMIT_MESH };
 enum { NO_TRIGGER, ON_DEATH, ON_HIT, WHILE_ALIVE };
 enum { FORCE_GRAVITY, FORCE_DRAG, FORCE_ATTRACTOR, FORCE_VORTEX, FORCE_CURL };
-enum { COLLIDE_PLANE, COLLIDE_SPHERE, COLLIDE_BOX, COLLIDE_HEIGHTS };
+enum { COLLIDE_PLANE, COLLIDE_SPHERE, COLLIDE_BOX, COLLIDE_HEIGHTS, COLLIDE_MESH, COLLIDE_CAPSULE };
+enum { NO_COLLIDER = 16 };
 enum { EVENT_HIT, EVENT_DEATH };
 enum { BY_SLOT, SORTED_IN_GROUP, SORTED_BY_HOST };
 
 /* More of a particle's flags. The collider that it hit is in the bits from COLLIDER_SHIFT. */
 enum { JUST_DIED = 8, TOUCHING = 16, COLLIDER_SHIFT = 8 };
+
+/* It was born in this update, on a mesh as that is at the update's end. */
+enum { FROM_MESH = 64 };
+
+/* How near a particle comes to a triangle, as a share of the size of their coordinates. */
+#define SKIN 0x1p-18f
 
 typedef struct pose {
     float4 position, rotation;
@@ -31,6 +38,11 @@ typedef struct birth_rule {
     uint shape;
 } birth_rule;
 
+typedef struct response {
+    float bounce, friction;
+    uint kills;
+} response;
+
 typedef struct emitter_rule {
     pose pose;
     birth_rule birth;
@@ -40,6 +52,8 @@ typedef struct emitter_rule {
     uint trigger, count, key_count, blended, inherits_color;
     uint reports;  /* the flags that make an event */
     uint children; /* a mask of its sub-emitters */
+    uint own_response;
+    response response;
     uint unused[3];
 } emitter_rule;
 
@@ -52,8 +66,10 @@ typedef struct force_rule {
 typedef struct collider_rule {
     pose pose;
     float4 extent, velocity;
-    float bounce, friction;
-    uint shape, emitters, kills, unused[3];
+    response response;
+    uint shape, emitters;
+    uint tree, tree_mask; /* which of the kernel's trees */
+    uint tree_moves;      /* it was refitted since the last update */
 } collider_rule;
 
 /* Births from one emitter, spread evenly over a step. */
@@ -76,8 +92,9 @@ typedef struct step_args {
     uint emitter_count, force_count, collider_count, batch_count;
     uint capacity, event_room, vertex_count, seed, stamp;
     uint is_first, reports_events, reports_bounds, order;
-    float dt, time, lead;
-    uint unused[3];
+    float dt, time, lead; /* a step with a dt of 0 only lets moving trees push the particles */
+    float motion_from, motion_to; /* the step's share of the colliders' motion in this update */
+    float motion_time;            /* that all of it takes */
 } step_args;
 
 /* The uploaded rules are four arrays, one after another. */
@@ -105,6 +122,7 @@ typedef struct pool {
     global kn_particle *particles;
     global tally *tally;
     global float4 *contacts; /* for each slot, its latest hit's */
+    global uint2 *faces;     /* the same: its triangle and placement */
     global uint *used;       /* the living, and the dead whose children are yet to be born */
     global uint *children;   /* for each of those, how many children the ones before it are owed */
     global uint *living;

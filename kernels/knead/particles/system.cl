@@ -22,18 +22,35 @@ static system_rules find_rules(step_args step, global const uint *uploads)
 static pool find_pool(global kn_particle *particles, global tally *state, size_t capacity)
 {
     global float4 *contacts = (global float4 *)(state + 1);
-    global uint *lists = (global uint *)(contacts + capacity);
-    return (pool){particles, state, contacts, lists, lists + capacity, lists + 2 * capacity};
+    global uint2 *faces = (global uint2 *)(contacts + capacity);
+    global uint *lists = (global uint *)(faces + capacity);
+    return (pool){particles, state, contacts, faces, lists, lists + capacity, lists + 2 * capacity};
 }
+
+#ifdef TREES
+#define TREE_ARGUMENTS                                                                             \
+    , global const kn_tree *tree0, global const kn_tree *tree1, global const kn_tree *tree2,       \
+        global const kn_tree *tree3
+#else
+#define TREE_ARGUMENTS
+#endif
 
 /* `work` has two words a slot, and then four a group. A report is a tally, then each group's bounds
  * if they are wanted. */
-kernel WHOLE_GROUP void
-update_particles(uint phases, step_args step, global const uint *restrict uploads,
-                 global kn_particle *particles, global tally *state, global uint *work,
-                 global const float *triangles, global const float *heights,
-                 global particle_instance *instances, global uint *command, global uint *reports)
+kernel WHOLE_GROUP void update_particles(uint phases, step_args step,
+                                         global const uint *restrict uploads,
+                                         global kn_particle *particles, global tally *state,
+                                         global uint *work, global const float *triangles,
+                                         global const float *heights,
+                                         global particle_instance *instances, global uint *command,
+                                         global uint *reports TREE_ARGUMENTS)
 {
+#ifdef TREES
+    const scenery around = {heights, {tree0, tree1, tree2, tree3}};
+#else
+    const scenery around = {heights};
+#endif
+    /* For sorting, which needs the most, and in turn for the other phases. */
     local float8 memory[LOCAL_KEYS / 4 + 1];
     local uint4 *shared = (local uint4 *)memory;
     const system_rules rules = find_rules(step, uploads);
@@ -46,7 +63,8 @@ update_particles(uint phases, step_args step, global const uint *restrict upload
     GROUP_BARRIER(CLK_GLOBAL_MEM_FENCE);
 
     uint4 counts = 0, sum = 0;
-    if (phases & MOVE) counts = move(&rules, &pool, heights, (global uint2 *)work);
+    if (phases & MOVE)
+        counts = move(&rules, &pool, &around, (global uint2 *)work, (local uint *)shared);
     for (uint i = item; phases & LIST && i < group; i += GROUP) counts += group_counts[i];
     if (!is_alone && phases & (MOVE | LIST)) scan_group(counts, &sum, shared);
     if (!is_alone && phases & MOVE && item == 0) group_counts[group] = sum;

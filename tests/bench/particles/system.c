@@ -3,27 +3,11 @@
  *
  *     bench_particles [LIVE]     by default a million on a GPU, and 50,000 on a CPU
  */
-#include <bench/measure.h>
+#include "spans.h"
+
 #include <knead/particles.h>
 
-enum { FRAMES = 60, MOST_NAMES = 32 };
-
-static struct {
-    char name[64];
-    double ms;
-} parts[MOST_NAMES];
-static double frame_ms;
-
-static void add_span(void *user, const kn_span *span)
-{
-    (void)user;
-    if (span->track != KN_TRACK_DEVICE) return;
-    size_t i = 0;
-    while (i + 1 < MOST_NAMES && *parts[i].name && strcmp(parts[i].name, span->name) != 0) i++;
-    snprintf(parts[i].name, sizeof parts[i].name, "%s", span->name);
-    parts[i].ms += (double)(span->end - span->start) * 1e-6;
-    frame_ms += (double)(span->end - span->start) * 1e-6;
-}
+enum { FRAMES = 60 };
 
 /* Nineteen in twenty live two seconds on average, and the rest are a sub-emitter's. */
 static kn_particles start_system(kn_context *kn, size_t live)
@@ -72,29 +56,22 @@ int main(int argc, char **argv)
     kn_context *kn = kn_create(&(kn_desc){.device = plain_device_name(), .trace = add_span});
     const kn_particles system = start_system(kn, live);
     kn_particles_report state = {0};
-    samples times = {0};
     size_t events = 0;
     for (int frame = -3; frame < FRAMES; frame++) {
-        if (frame == 0) memset(parts, 0, sizeof parts);
-        frame_ms = 0;
         kn_begin(kn);
         kn_update_particles(kn, system, &(kn_particles_update){1.0 / 60, true, {0, 2, 9}});
         kn_end(kn);
         kn_finish(kn);
         kn_poll_particles(kn, system, &state);
         stop_on_error(kn);
-        if (frame < 0) continue;
-        add_sample(&times, frame_ms);
-        events += state.event_count;
+        end_span_frame(frame >= 0);
+        if (frame >= 0) events += state.event_count;
     }
     if (state.alive < live || state.dropped || state.lost_events || !events)
         test_die("the system is not as it was meant to be");
     printf("\n%zu alive, and %zu events a frame\n", state.alive, events / FRAMES);
-    for (size_t i = 0; i < MOST_NAMES && *parts[i].name; i++)
-        printf("  %-28s %10.4f ms\n", parts[i].name, parts[i].ms / FRAMES);
-    printf("  %-28s %10.4f ms\n", "a frame, the median", median(&times));
-    if (on_gpu) report("ms of the device's time a frame", median(&times), AT_MOST, 1);
-    free_samples(&times);
+    const double ms = print_spans();
+    if (on_gpu) report("ms of the device's time a frame", ms, AT_MOST, 1);
     kn_destroy(kn);
     return 0;
 }
