@@ -1,4 +1,3 @@
-find_program(KNEAD_PYTHON python3)
 if(KNEAD_PYTHON)
   knead_add_test(floors COMMAND ${KNEAD_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/check_floors.py
     ${PROJECT_SOURCE_DIR} --nm=${CMAKE_NM} --objects=$<TARGET_OBJECTS:knead_compute>)

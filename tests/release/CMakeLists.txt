@@ -1,7 +1,5 @@
 # Each folder here is a release: its installed headers, and programs that are built against them.
 
-# The system's Python comes first, since it is the one that has the distribution's pyelftools.
-find_program(KNEAD_PYTHON python3 HINTS /usr/bin)
 find_program(KNEAD_CLANG clang DOC "Reads the kernel headers")
 execute_process(COMMAND ${KNEAD_PYTHON} -c "import elftools" RESULT_VARIABLE status ERROR_QUIET)
 if(NOT status EQUAL 0 OR NOT KNEAD_CLANG)
