@@ -122,11 +122,9 @@ static void two_outputs_may_not_be_one_file(void **state)
 static void a_pipe_may_take_two_outputs(void **state)
 {
     (void)state;
-    const test_output output = test_run(WORDS("sh", "-c",
-                                              "\"$0\" run scale --headless --size 64x48 --frames 1 "
-                                              "--stats /dev/stdout --trace /dev/stdout | cat",
-                                              player_path()),
-                                        NULL);
+    const char *script = "\"$0\" run scale --headless --size 64x48 --frames 1 "
+                         "--stats /dev/stdout --trace /dev/stdout | cat";
+    const test_output output = test_run(WORDS("sh", "-c", script, player_path()), NULL);
     assert_contains(keep(output.out), "\"traceEvents\"");
     assert_contains(output.out, "\"elements\"");
     assert_string_equal(keep(output.err), "");

@@ -246,7 +246,10 @@ static void images_larger_than_a_load_arrive_whole(void **state)
 int main(int argc, char **argv)
 {
     if (argc > 1 && strcmp(argv[1], "--discrete") == 0) {
-        if (!test_sharing_layer()) test_die("--discrete needs the OpenCL test layer");
+        if (!test_sharing_layer()) {
+            puts("skipped: --discrete needs the test layer to simulate the device");
+            return TEST_SKIPPED;
+        }
         test_layer()->faults.discrete = true;
     }
     test_gl_open();

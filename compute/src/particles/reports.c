@@ -178,7 +178,8 @@ static bool carries(const transfer *it, uint64_t system)
     return false;
 }
 
-void kn_await_report(kn_context *kn, uint64_t system)
+/* Waits for the system's latest update, which its report follows. */
+static void await_report(kn_context *kn, uint64_t system)
 {
     reader *self = kn_attached(kn, &reader_key);
     if (!self || !self->capacity) return;
@@ -189,6 +190,13 @@ void kn_await_report(kn_context *kn, uint64_t system)
     size_t after = self->sent;
     while (after && !carries(&self->transfers[after - 1], system)) after--;
     if (after) kn_wait(kn, self->transfers[after - 1].ticket, NULL);
+}
+
+kn_status kn_destroy_particles(kn_context *kn, kn_particles handle)
+{
+    const kn_call call = kn_start_call(kn, "kn_destroy_particles");
+    if (!call.status) await_report(kn, handle.id);
+    return kn_destroy_record(call, &kn_system_type, handle.id);
 }
 
 kn_status kn_poll_particles_sized(kn_context *kn, kn_particles handle, kn_particles_report *report,

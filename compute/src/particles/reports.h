@@ -19,7 +19,4 @@ void kn_collect_reports(kn_context *kn);
 kn_report_place kn_take_report_place(kn_call *call, size_t box_count, size_t event_room);
 void kn_read_report(kn_call *call, const kn_system *system, const kn_report_place *place);
 
-/* Waits for the system's latest update, which its report follows. */
-void kn_await_report(kn_context *kn, uint64_t system);
-
 #endif

@@ -1,7 +1,6 @@
-/* Making and destroying particle systems. */
+/* Making particle systems, and releasing what they hold. */
 #include "system.h"
 
-#include "reports.h"
 #include "schedule.h"
 
 static const size_t most_particles = (size_t)1 << 28;
@@ -111,13 +110,6 @@ kn_particles kn_create_particles_sized(kn_context *kn, const kn_particles_desc *
     const uint64_t id = kn_add_record(&call, system);
     if (id) system->id = id;
     return (kn_particles){id};
-}
-
-kn_status kn_destroy_particles(kn_context *kn, kn_particles handle)
-{
-    const kn_call call = kn_start_call(kn, "kn_destroy_particles");
-    if (!call.status) kn_await_report(kn, handle.id);
-    return kn_destroy_record(call, &kn_system_type, handle.id);
 }
 
 kn_status kn_get_particles_info_sized(kn_context *kn, kn_particles handle, kn_particles_info *info,
