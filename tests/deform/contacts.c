@@ -65,7 +65,7 @@ static size_t pile_up(const sheet *of, float self_distance)
 
 TEST(cloth_piles_up_without_passing_through_itself_and_repeats_exactly)
 {
-    if (under_oclgrind()) skip();
+    if (under_oclgrind()) skip_because("it is too slow under Oclgrind");
     const sheet loose = make_sheet(SIDE, 0, 1), first = make_sheet(SIDE, 0, 1),
                 second = make_sheet(SIDE, 0, 1);
     assert_true(pile_up(&loose, 0) > 10);
@@ -112,7 +112,7 @@ TEST(cloth_hangs_on_a_spike_in_one_group_and_in_many)
 /* A stack skins a board, which rises by ten times the cloth's distance in each frame. */
 TEST(a_skinned_body_carries_cloth_however_fast_it_comes)
 {
-    if (under_oclgrind()) skip();
+    if (under_oclgrind()) skip_because("it is too slow under Oclgrind");
     static const point board[] = {{-2, -0.3f, -2}, {3, -0.3f, -2}, {3, -0.3f, 3}, {-2, -0.3f, 3}};
     static const float zeros[4][4];
     const kn_view body = upload_view(board, 4, sizeof(point)), rig = upload_view(zeros, 4, 16);
@@ -143,9 +143,26 @@ TEST(a_skinned_body_carries_cloth_however_fast_it_comes)
     free_sheet(&on);
 }
 
+TEST(a_new_cloth_does_not_feel_an_old_refit)
+{
+    if (under_oclgrind()) skip_because("it is too slow under Oclgrind");
+    point shelf[] = {{-9, -1, -9}, {9, -1, -9}, {0, -1, 9}};
+    const kn_view corners = upload_view(shelf, 3, sizeof(point));
+    const kn_tree tree = make_tree(corners, (uint32_t[]){0, 1, 2}, 3);
+    for (size_t i = 0; i < 3; i++) shelf[i][1] = 2;
+    assert_ok(kn_write(kn, corners.buffer, corners.offset, sizeof shelf, shelf));
+    assert_ok(kn_refit_tree(kn, tree));
+    const sheet on = make_sheet(6, 0, 1);
+    const kn_cloth_step step = {1 / 60.0f, .tree = tree, .self_distance = 0.2f};
+    assert_ok(kn_step_cloth(kn, make_cloth(&on), &step));
+    read_sheet(&on);
+    for (size_t i = 0; i < on.count; i++) assert_close(on.now[i][1], 0, 1e-3);
+    free_sheet(&on);
+}
+
 TEST(each_instance_meets_the_placements_of_its_mask)
 {
-    if (under_oclgrind()) skip();
+    if (under_oclgrind()) skip_because("it is too slow under Oclgrind");
     static const point shelf[] = {{-9, 0, -9}, {9, 0, -9}, {0, 0, 9}};
     const kn_tree tree = make_tree(upload_view(shelf, 3, sizeof(point)), (uint32_t[]){0, 1, 2}, 3);
     const kn_tree level = kn_create_level(kn);
@@ -177,6 +194,7 @@ int main(void)
         ENTRY(cloth_piles_up_without_passing_through_itself_and_repeats_exactly),
         ENTRY(cloth_hangs_on_a_spike_in_one_group_and_in_many),
         ENTRY(a_skinned_body_carries_cloth_however_fast_it_comes),
+        ENTRY(a_new_cloth_does_not_feel_an_old_refit),
         ENTRY(each_instance_meets_the_placements_of_its_mask),
     };
     return RUN_WITHOUT_GL(tests);

@@ -127,7 +127,7 @@ TEST(vertices_stay_within_their_distances_of_anchors_that_move)
 
 TEST(vertices_stay_in_front_of_their_anchors_and_are_free_there)
 {
-    if (under_oclgrind()) skip();
+    if (under_oclgrind()) skip_because("it is too slow under Oclgrind");
     const sheet cape = make_sheet(SIDE, 0, 2);
     const kn_cloth cloth = make_cloth(&cape, SIDE, NULL);
     point up[COUNT] = {{0}};

@@ -113,7 +113,7 @@ TEST(a_small_cloth_is_one_launch_however_long_its_step)
 
 TEST(very_many_substeps_are_split_among_launches)
 {
-    if (under_oclgrind()) skip();
+    if (under_oclgrind()) skip_because("it is too slow under Oclgrind");
     start_counting();
     const sheet scrap = make_sheet(2, 0, 1);
     const kn_cloth cloth = make_cloth(&scrap, false);

@@ -174,6 +174,63 @@ TEST(a_moving_surface_carries_what_rests_on_it)
     }
 }
 
+TEST(particles_rest_on_a_large_floor)
+{
+    mesh floor = plant_floor();
+    for (size_t i = 0; i < 18; i++) floor.now[i / 3][i % 3] *= 200;
+    plant(&floor);
+    open_pool((kn_particles_desc){.capacity = 50});
+    set_emitter(
+        0, (kn_emitter_desc){
+               KN_EMIT_BOX, {0, 1}, .half_size = {9, 0, 9}, .lifetime = {99}, .report_hits = true});
+    set_force(0, gravity);
+    set_collider(0, (kn_collider_desc){KN_COLLIDE_MESH, .tree = floor.tree, .bounce = 0.5f});
+    burst(0, 50);
+    size_t hits[3] = {0};
+    for (size_t frame = 0; frame < 3 * 144; frame++) {
+        advance(1.0 / 144);
+        hits[frame / 144] += settle().event_count;
+    }
+    assert_true(hits[0] >= 50 && hits[2] == 0);
+    free_mesh(&floor);
+}
+
+TEST(a_moving_collider_hits_between_fixed_steps)
+{
+    for (int variant = 0; variant < 4; variant++) {
+        const bool is_tree = variant / 2, kills = variant % 2;
+        const mesh floor = plant_floor();
+        open_pool((kn_particles_desc){SHOTS, .step = 1.0 / 30});
+        set_emitter(0, (kn_emitter_desc){KN_EMIT_BOX,
+                                         {0, 3},
+                                         .half_size = {0.01f, 2, 0.01f},
+                                         .lifetime = {99},
+                                         .report_hits = true});
+        burst(0, SHOTS);
+        advance(1.0 / 30);
+        kn_collider_desc bat = {is_tree ? KN_COLLIDE_MESH : KN_COLLIDE_CAPSULE, .radius = 0.1f,
+                                .bounce = 1, .kills = kills};
+        if (is_tree) bat.tree = floor.tree;
+        if (!is_tree) bat.velocity[1] = 20;
+        set_collider(3, bat);
+        bool was_hit[SHOTS] = {0};
+        for (int frame = 0; frame < 50; frame++) {
+            for (size_t k = 0; k < 6; k++) floor.now[k][1] += 20.0f / 144;
+            assert_ok(kn_write(kn, floor.positions, 0, 6 * sizeof *floor.now, floor.now));
+            assert_ok(kn_refit_tree(kn, floor.tree));
+            if (!is_tree) bat.position[1] = floor.now[0][1];
+            set_collider(3, bat);
+            advance(1.0 / 144);
+            const kn_particles_report report = settle();
+            for (size_t i = 0; i < report.event_count; i++)
+                was_hit[report.events[i].id] |= report.events[i].collider == 3;
+        }
+        for (size_t i = 0; i < SHOTS; i++) assert_true(was_hit[i]);
+        assert_int_equal(look().count, kills ? 0 : SHOTS);
+        free_mesh(&floor);
+    }
+}
+
 TEST(a_hit_names_its_triangle_and_placement)
 {
     const mesh floor = plant_floor();
@@ -269,6 +326,8 @@ int main(void)
         ENTRY(no_particle_leaves_a_closed_mesh),
         ENTRY(no_particle_leaves_a_real_model),
         ENTRY(a_moving_surface_carries_what_rests_on_it),
+        ENTRY(particles_rest_on_a_large_floor),
+        ENTRY(a_moving_collider_hits_between_fixed_steps),
         ENTRY(a_hit_names_its_triangle_and_placement),
         ENTRY(particles_born_on_a_moving_mesh_stay_outside_it),
         ENTRY(mistakes_are_named),

@@ -229,7 +229,8 @@ typedef struct kn_cloth_step {
     kn_view anchor_normals; /* with them, each vertex stays in front of its anchor */
 
     /* Triangles to collide with, from either side. If the tree has been refitted since the cloth's
-     * last step, they move to their new places during this one. */
+     * last step, they move to their new places during this one. Its first step with a tree finds
+     * that still. */
     kn_tree tree;
     uint32_t tree_mask;
     float tree_distance; /* how far vertices keep from them; by default 3/4 of the mean edge */

@@ -201,7 +201,7 @@ static inline kn_status kn_set_collider(kn_context *kn, kn_particles particles, 
 /* ---- Each frame ----------------------------------------------------------------------------- */
 
 typedef struct kn_particles_update {
-    double dt; /* in seconds; 0 only sorts again */
+    double dt; /* in seconds; 0 only sorts again, and lets a refitted tree push */
     bool sort; /* the farthest from `eye` first */
     float eye[3];
 } kn_particles_update;

@@ -49,7 +49,7 @@ static void choose(const stepping *step, const char *kernel)
                                 (uint32_t)(step->upload.offset / 4),
                                 cloth->turn,
                                 cloth->buffers[KN_CLOTH_HOLDS].id != 0,
-                                step->plan->tree.id != cloth->tree.id ||
+                                step->plan->tree.id == cloth->tree.id &&
                                     step->tree.refits != cloth->tree_refits};
     kn_choose_variant(call, "deform/cloth", kernel, "GROUP=%u SELF=%d TREE=%d", step->group,
                       step->plan->collides_with_itself, step->plan->tree.id != 0);

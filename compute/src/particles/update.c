@@ -150,7 +150,7 @@ static void run_steps(update *self, kn_schedule steps, bool is_prewarm)
     }
 }
 
-/* A tree keeps only its latest motion, so an update that is too short for a step must still let
+/* A collider keeps only its latest motion, so an update that is too short for a step must still let
  * that push the particles. */
 static void push_particles(update *self)
 {
@@ -177,6 +177,16 @@ static bool follow_trees(kn_context *kn, kn_system *system)
         it->buffer = now.buffer;
     }
     return moved;
+}
+
+static bool has_moving_capsule(const kn_system *system)
+{
+    for (size_t i = 0; i < system->step.collider_count; i++) {
+        const kn_collider_rule *it = &system->colliders[i];
+        const float *v = it->velocity;
+        if (it->shape == KN_COLLIDE_CAPSULE && (v[0] != 0 || v[1] != 0 || v[2] != 0)) return true;
+    }
+    return false;
 }
 
 static void show(update *self, const kn_particles_update *given)
@@ -296,7 +306,8 @@ kn_status kn_update_particles_sized(kn_context *kn, kn_particles handle,
     kn_track_emitters(system, wanted.dt);
     run_steps(&self, warming, true);
     run_steps(&self, steps, false);
-    if (trees_moved && steps.count == 0) push_particles(&self);
+    if (steps.count == 0 && (trees_moved || (wanted.dt > 0 && has_moving_capsule(system))))
+        push_particles(&self);
     show(&self, &wanted);
     kn_read_report(&self.call, system, &self.report);
     kn_keep_status(&self.call, self.meshes.call.status);

@@ -51,7 +51,7 @@ static tree_hit sweep_trees(const system_rules *rules, const scenery *around, co
 static bool collide(const system_rules *rules, const scenery *around, flight *it)
 {
     float3 refuge = it->start; /* an end that is known to be on the right side of every triangle */
-    bool clear = false, on_tree = false;
+    bool clear = false;
     for (uint pass = 0; pass <= MOST_PASSES && !clear; pass++) {
         const bool may_turn = pass < MOST_PASSES;
         float share = 1;
@@ -76,7 +76,7 @@ static bool collide(const system_rules *rules, const scenery *around, flight *it
             it->motion.x = mix(it->motion.x, it->motion.y, hit.share);
             it->left *= 1 - hit.share;
             refuge = hit.carried;
-            on_tree = true;
+            it->skin = hit.skin;
             if (may_turn && hit.met.gap < 0) rebound(rules, it, hit.collider, hit.met);
             clear = it->killed && may_turn;
         }
@@ -85,7 +85,7 @@ static bool collide(const system_rules *rules, const scenery *around, flight *it
     if (clear) return true;
     /* In a wedge it stays where it was. If there is no room there either, it is crushed. */
     it->end = refuge;
-    if (!on_tree) it->velocity = 0;
+    if (it->skin == 0) it->velocity = 0;
     for (uint i = 0; i < rules->step.collider_count; i++) {
         global const collider_rule *solid = rules->colliders + i;
         it->killed |= solid->shape != COLLIDE_MESH && meets(solid, it) &&

@@ -10,6 +10,7 @@ typedef struct flight {
     float span, left; /* in seconds: all of it, and from `start` on */
     float2 motion;    /* how far the colliders are through their motion, at the start and the end */
     float radius;
+    float skin; /* of the last triangle that it touched, or 0 */
     uint emitter;
     float4 contact; /* of the first hit: its normal, and the speed towards it */
     uint collider;

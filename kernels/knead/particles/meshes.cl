@@ -22,7 +22,7 @@ typedef struct touch {
 
 /* The first touch of a flight. */
 typedef struct tree_hit {
-    float share, distance;
+    float share, distance, skin;
     uint collider;
     float3 place;   /* of the particle then */
     float3 carried; /* where that is at the flight's end, if it moves with the triangle */
@@ -171,6 +171,7 @@ static void describe_hit(const system_rules *rules, const flight *it, const kn_t
     const float push = clamp(0.75f * found.skin - found.distance, 0.0f, found.skin / 4);
     const float clearance = it->radius + 2 * found.skin - (found.distance + push);
     hit->share = found.share;
+    hit->skin = found.skin;
     hit->distance = found.distance;
     hit->place = place + found.normal * push;
     hit->carried = hit->place + moved + (out - found.normal) * (found.distance + push);

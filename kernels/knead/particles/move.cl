@@ -64,6 +64,7 @@ static flight fly(const system_rules *rules, const kn_particle *p, float span, f
                     .left = span,
                     .motion = (float2)(0),
                     .radius = rules->emitters[p->emitter].collision_radius,
+                    .skin = 0,
                     .emitter = p->emitter,
                     .contact = (float4)(0),
                     .collider = 0,
@@ -78,6 +79,38 @@ static void take_raised_hit(flight *it, const kn_particle *p)
     it->contact = (float4)(p->before.xyz, fabs(dot3(p->velocity, p->before.xyz)));
     it->collider = NO_COLLIDER;
     it->face = 0;
+}
+
+static void keep_push(const pool *pool, uint slot, const flight *it, kn_particle *p)
+{
+    p->before.xyz += it->end - p->position;
+    p->position = it->end;
+    p->velocity = it->velocity;
+    if (!it->touched || (p->flags & PUSHED && !it->killed)) return;
+    pool->contacts[slot] = it->contact;
+    pool->faces[slot] = it->face;
+    p->flags = (p->flags & ((1 << COLLIDER_SHIFT) - 1)) | PUSHED | it->collider << COLLIDER_SHIFT;
+    if (!it->killed) return;
+    p->flags |= KILLED_BY_PUSH;
+    p->lifetime = 0;
+}
+
+static void take_push(const pool *pool, uint slot, flight *it, const kn_particle *p)
+{
+    it->killed |= (p->flags & KILLED_BY_PUSH) != 0;
+    if (it->touched && it->contact.w > pool->contacts[slot].w) return;
+    it->touched = true;
+    it->contact = pool->contacts[slot];
+    it->face = pool->faces[slot];
+    it->collider = p->flags >> COLLIDER_SHIFT;
+}
+
+/* Sliding or resting is not a new hit, and nor is the fall through a triangle's skin. */
+static bool is_new_hit(const flight *it, bool was_touching)
+{
+    const float speed = it->contact.w, pull = sqrt(dot3(it->pull, it->pull));
+    const bool lands = speed * speed * it->span >= 6 * it->skin * pull;
+    return it->touched && (it->killed || (lands && (!was_touching || speed > 2 * pull + 1e-4f)));
 }
 
 /* Returns false, with nothing changed, if the particle waits. */
@@ -102,17 +135,13 @@ static bool live_a_step(const system_rules *rules, const scenery *around, const 
         if (!collide(rules, around, &it)) return false;
     }
     if (dt == 0) {
-        p->before.xyz += it.end - p->position;
-        p->position = it.end;
-        p->velocity = it.velocity;
+        keep_push(pool, slot, &it, p);
         return true;
     }
 
-    /* Sliding or resting is not a new hit. */
+    if (p->flags & PUSHED) take_push(pool, slot, &it, p);
     const bool raised = p->flags & KN_PARTICLE_RAISED;
-    const bool hit =
-        raised || (it.touched && (!(p->flags & TOUCHING) || it.killed ||
-                                  it.contact.w > 2 * sqrt(dot3(it.pull, it.pull)) + 1e-4f));
+    const bool hit = raised || is_new_hit(&it, p->flags & TOUCHING);
     if (raised) take_raised_hit(&it, p);
     if (hit) pool->contacts[slot] = it.contact;
     if (hit) pool->faces[slot] = it.face;

@@ -17,7 +17,10 @@ enum { EVENT_HIT, EVENT_DEATH };
 enum { BY_SLOT, SORTED_IN_GROUP, SORTED_BY_HOST };
 
 /* More of a particle's flags. The collider that it hit is in the bits from COLLIDER_SHIFT. */
-enum { JUST_DIED = 8, TOUCHING = 16, COLLIDER_SHIFT = 8 };
+enum { JUST_DIED = 8, TOUCHING = 16, COLLIDER_SHIFT = 9 };
+
+/* A collider met it between two steps, and the next one is to judge that hit. */
+enum { PUSHED = 128, KILLED_BY_PUSH = 256 };
 
 /* It was born in this update, on a mesh as that is at the update's end. */
 enum { FROM_MESH = 64 };
@@ -92,7 +95,7 @@ typedef struct step_args {
     uint emitter_count, force_count, collider_count, batch_count;
     uint capacity, event_room, vertex_count, seed, stamp;
     uint is_first, reports_events, reports_bounds, order;
-    float dt, time, lead; /* a step with a dt of 0 only lets moving trees push the particles */
+    float dt, time, lead; /* a step with a dt of 0 only lets moving colliders push the particles */
     float motion_from, motion_to; /* the step's share of the colliders' motion in this update */
     float motion_time;            /* that all of it takes */
 } step_args;
