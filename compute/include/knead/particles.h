@@ -5,7 +5,9 @@
  * move or change it. A `rotation` is a quaternion as cglm stores it; zeros mean none. An `emitters`
  * mask has bit N for emitter N's particles; 0 means all. A [2] is a least and a greatest value to
  * choose between. A positive one alone, as in {3}, is exactly that; {-3} is from -3 to 0, and
- * {-3, -3} is exact. Numbers must be finite: KN_ERROR_USAGE. */
+ * {-3, -3} is exact. Numbers must be finite: KN_ERROR_USAGE.
+ *
+ * Effect files play in the same pool; docs/effects.md is their guide. */
 #ifndef KNEAD_PARTICLES_H
 #define KNEAD_PARTICLES_H
 
@@ -46,6 +48,11 @@ static inline kn_particles kn_create_particles(kn_context *kn, const kn_particle
 
 /* Waits for the system's work. A null handle is ignored. */
 KN_API kn_status kn_destroy_particles(kn_context *kn, kn_particles particles);
+
+/* Empties the pool, as for a new level. Plays end now, bursts and events that wait are dropped, and
+ * the particles go at the next update. Effects, emitters, forces and colliders stay. Since 0.2.0.
+ */
+KN_API kn_status kn_clear_particles(kn_context *kn, kn_particles particles);
 
 /* ---- Emitters ------------------------------------------------------------------------------- */
 
@@ -198,12 +205,95 @@ static inline kn_status kn_set_collider(kn_context *kn, kn_particles particles, 
     return kn_set_collider_sized(kn, particles, index, desc, sizeof *desc);
 }
 
+/* ---- Effects, since 0.2.0 ------------------------------------------------------------------- */
+
+/* An effect is a loaded file, and a play is one run of it. Its particles report KN_MAX_EMITTERS as
+ * their emitter, and meet the pool's forces and colliders whose mask is 0. */
+/* clang-format off */
+typedef struct kn_effect  { uint64_t id; } kn_effect;
+typedef struct kn_playing { uint64_t id; } kn_playing;
+/* clang-format on */
+
+/* Finds, reads and watches the file as kn_load_program does. An edit takes hold at an update, for
+ * plays under way too; after a bad one the last good version plays on. KN_ERROR_FILE, or
+ * KN_ERROR_BUILD with FILE:LINE:COL: error: TEXT. With hot_reload, a file with a mistake still
+ * gives a live handle, which emits nothing until it is mended. KN_ERROR_RANGE past 1023 in a pool.
+ */
+KN_API kn_effect kn_load_effect(kn_context *kn, kn_particles particles, const char *path);
+
+/* Ends its plays at once. An effect also ends with its pool. A null handle is ignored. */
+KN_API kn_status kn_destroy_effect(kn_context *kn, kn_effect effect);
+
+typedef struct kn_effect_info {
+    const char *error; /* why the latest edit was refused, or ""; kept until the next update */
+    uint64_t version;  /* 1 once it has been read without a mistake, and one more at each reload */
+    kn_kernel kernel;  /* the file's own, or null. It stays while the file names the same one */
+    size_t play_count; /* of those that are not over */
+} kn_effect_info;
+
+KN_API kn_status kn_get_effect_info_sized(kn_context *kn, kn_effect effect, kn_effect_info *info,
+                                          size_t info_size);
+static inline kn_status kn_get_effect_info(kn_context *kn, kn_effect effect, kn_effect_info *info)
+{
+    return kn_get_effect_info_sized(kn, effect, info, sizeof *info);
+}
+
+typedef struct kn_play_desc {
+    float position[3], rotation[4];
+    float scale;   /* of its distances, speeds, sizes and own forces; by default 1 */
+    float tint[4]; /* times its colours and opacity; all zeros mean white */
+    float rate;    /* times its rates and bursts; by default 1, so give 1e-9 for none */
+    bool local;    /* all its particles move with it, as a `local` emitter's do */
+    uint8_t reserved[3];
+    uint64_t tag; /* comes back with each of its events, such as who fired */
+
+    /* For its emitters whose shape is a mesh, as in kn_emitter_desc. */
+    kn_view mesh_positions;
+    kn_buffer mesh_indices;
+    size_t index_offset, index_count, index_size;
+} kn_play_desc;
+
+/* Starts a play at the next step. It ends by itself once it has run its course, so the handle need
+ * not be kept. `desc` may be NULL. KN_ERROR_USAGE for a negative amount, or if the effect emits
+ * from a mesh and none is given. */
+KN_API kn_playing kn_play_sized(kn_context *kn, kn_effect effect, const kn_play_desc *desc,
+                                size_t desc_size);
+static inline kn_playing kn_play(kn_context *kn, kn_effect effect, const kn_play_desc *desc)
+{
+    return kn_play_sized(kn, effect, desc, sizeof *desc);
+}
+
+/* The calls below do nothing, and give no error, for a null handle or a play that is over. */
+
+/* Moves a play. Births are spread along the way from the last update's place. A null `rotation`
+ * keeps the present one. */
+KN_API kn_status kn_move_playing(kn_context *kn, kn_playing playing, const float position[3],
+                                 const float rotation[4]);
+
+/* Replaces all that kn_play was given. The tint and tag change for living particles too. */
+KN_API kn_status kn_set_playing_sized(kn_context *kn, kn_playing playing, const kn_play_desc *desc,
+                                      size_t desc_size);
+static inline kn_status kn_set_playing(kn_context *kn, kn_playing playing, const kn_play_desc *desc)
+{
+    return kn_set_playing_sized(kn, playing, desc, sizeof *desc);
+}
+
+/* Stops emitting, and lets the living particles and their sub-emitters finish. */
+KN_API kn_status kn_stop(kn_context *kn, kn_playing playing);
+
+/* Ends a play at once. Its particles go at the next update, with no events or sub-emitters. */
+KN_API kn_status kn_stop_now(kn_context *kn, kn_playing playing);
+
+/* False once a play emits no more and its last particle has died. Like the events, that news comes
+ * a frame or two late, and not before the last of them can be polled. */
+KN_API bool kn_is_playing(kn_context *kn, kn_playing playing);
+
 /* ---- Each frame ----------------------------------------------------------------------------- */
 
 typedef struct kn_particles_update {
-    double dt; /* in seconds; 0 only sorts again, and lets a refitted tree push */
-    bool sort; /* the farthest from `eye` first */
-    float eye[3];
+    double dt;    /* in seconds; 0 only sorts again, and lets a refitted tree push */
+    bool sort;    /* the farthest from `eye` first */
+    float eye[3]; /* an effect's `cull_distance` is from here too */
 } kn_particles_update;
 
 /* Advances the system and fills its buffers. It never waits. With GL, call it between kn_begin and
@@ -246,6 +336,7 @@ typedef struct kn_particles_report {
     /* For each event that is a hit on a tree, the triangle's number and the placement's id; 0 for
      * other events. Since 0.2.0. */
     const uint32_t *triangles, *placements;
+    const uint64_t *tags; /* for each event, its play's; 0 for a numbered emitter. Since 0.2.0 */
 } kn_particles_report;
 
 /* Takes what the device has sent back, usually a frame or two late. It never waits.
@@ -270,13 +361,33 @@ typedef struct kn_particle_instance {
     uint32_t slot; /* its index in the pool, and so in a kernel's own state */
 } kn_particle_instance;
 
-/* If the context has GL, both buffers are shared: see kn_gl_buffer. */
+/* What drawing an effect's particle needs beyond its instance. This struct never grows. Since
+ * 0.2.0. */
+typedef struct kn_particle_detail {
+    float axis[3]; /* a unit: its look's axis, in the world. For a ribbon that faces the camera, the
+                      ribbon's direction here */
+    uint32_t look; /* for kn_get_particle_look */
+
+    /* Only for a ribbon, where each particle is a quad that reaches back to the one born before it.
+     * These are that one's; the oldest particle repeats its own. */
+    float previous_position[3], previous_size;
+    float previous_color[4];
+    float previous_axis[3], previous_life;
+} kn_particle_detail;
+
+/* If the context has GL, the buffers are shared: see kn_gl_buffer. */
 typedef struct kn_particles_info {
     size_t capacity;
     kn_buffer instances; /* a kn_particle_instance for each of the living, then ones whose size and
                             colour are 0: without indirect drawing, draw all `capacity` */
     kn_buffer command;   /* five uint32_t, {vertex_count, alive, 0, 0, 0}: for glDrawArraysIndirect
                             or glDrawElementsIndirect */
+
+    /* Since 0.2.0: */
+    kn_buffer details;     /* a kn_particle_detail beside each living instance; null until the pool
+                              has had an effect */
+    size_t look_count;     /* every detail's `look` is less */
+    uint64_t look_version; /* it changes whenever a look may have */
 } kn_particles_info;
 
 KN_API kn_status kn_get_particles_info_sized(kn_context *kn, kn_particles particles,
@@ -285,6 +396,45 @@ static inline kn_status kn_get_particles_info(kn_context *kn, kn_particles parti
                                               kn_particles_info *info)
 {
     return kn_get_particles_info_sized(kn, particles, info, sizeof *info);
+}
+
+/* These three are since 0.2.0. */
+typedef enum kn_look_kind {
+    KN_LOOK_UNUSED = 0, /* no particle has this look */
+    KN_LOOK_SPRITE,
+    KN_LOOK_RIBBON,
+    KN_LOOK_MESH
+} kn_look_kind;
+
+typedef enum kn_facing {
+    KN_FACE_CAMERA = 0,
+    KN_FACE_VELOCITY, /* its top points the way that it moves, and it turns to the camera */
+    KN_FACE_AXIS,     /* it lies flat, at right angles to the axis */
+    KN_FACE_UPRIGHT   /* its top points along the axis, and it turns to the camera. A ribbon is as
+                         wide as its size along the axis, like a sword's trail */
+} kn_facing;
+
+/* How one emitter of an effect is drawn. Its strings are kept until the look_version changes. */
+typedef struct kn_particle_look {
+    kn_look_kind kind;
+    kn_facing facing;
+    const char *texture, *mesh; /* paths, joined to the effect file's folder; or "" */
+    uint32_t columns, rows;     /* of a flipbook, whose frames run as text does; at least 1 */
+    float cycles;               /* through the flipbook in one life; 0 stays on one frame */
+    float stretch;     /* KN_FACE_VELOCITY adds this many seconds of motion to its length */
+    float softness;    /* it fades within this distance of what is behind it */
+    bool random_frame; /* each particle starts at another frame */
+    uint8_t reserved[3];
+} kn_particle_look;
+
+/* Look 0 is the numbered emitters': a plain sprite. KN_ERROR_RANGE from look_count on. Since 0.2.0.
+ */
+KN_API kn_status kn_get_particle_look_sized(kn_context *kn, kn_particles particles, size_t index,
+                                            kn_particle_look *look, size_t look_size);
+static inline kn_status kn_get_particle_look(kn_context *kn, kn_particles particles, size_t index,
+                                             kn_particle_look *look)
+{
+    return kn_get_particle_look_sized(kn, particles, index, look, sizeof *look);
 }
 
 #ifdef __cplusplus
