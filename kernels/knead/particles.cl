@@ -12,7 +12,10 @@
  *     }
  *
  * Knead sets `particles`, and `dt` and `time` if it has them. A particle keeps its slot for life,
- * so any buffer with an element a slot is state of its own. */
+ * so any buffer with an element a slot is state of its own.
+ *
+ * An effect file's kernel is written the same way. There, only that effect's particles count as
+ * alive, and it must leave the others as they are. */
 #ifndef KNEAD_PARTICLES_CL
 #define KNEAD_PARTICLES_CL
 
@@ -35,8 +38,18 @@ enum {
     KN_PARTICLE_RAISED = 32
 };
 
+/* For an effect's particle, its emitter's place in the file's list, from 0. Since 0.2.0. */
+static inline uint kn_effect_emitter(global const kn_particle *p)
+{
+    return p->flags >> 16 & 15;
+}
+
 static inline bool kn_is_alive(global const kn_particle *p)
 {
+#ifdef KN_EFFECT_KERNEL
+    /* The effect's number is the launch's offset, so that one binary serves whatever it is. */
+    if (p->flags >> 20 != get_global_id(1)) return false;
+#endif
     return p->flags & KN_PARTICLE_ALIVE;
 }
 

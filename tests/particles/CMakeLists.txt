@@ -1,4 +1,4 @@
-add_library(knead_test_pool STATIC pool.c)
+add_library(knead_test_pool STATIC pool.c effect.c)
 target_link_libraries(knead_test_pool PUBLIC knead_test_data)
 knead_warnings(knead_test_pool)
 
@@ -8,7 +8,7 @@ function(add_particle_test name)
   knead_add_test(particles.${name} COMMAND test_particles_${name} LAYER ${ARGN})
 endfunction()
 
-foreach(name motion emission colliders events launches)
+foreach(name motion emission colliders events launches effect_births effect_plays)
   add_particle_test(${name})
 endforeach()
 add_particle_test(frames EACH_SHARE)
@@ -18,3 +18,5 @@ target_link_libraries(test_particles_meshes PRIVATE knead_test_world knead::engi
 # The form that a GPU runs, in which a group's work items share the work.
 knead_add_oclgrind_test(particles.launches test_particles_launches KNEAD_TEST_ONLY=one_group*)
 knead_add_oclgrind_test(particles.meshes test_particles_meshes KNEAD_TEST_ONLY=a_hit_names*)
+knead_add_oclgrind_test(particles.effect_births test_particles_effect_births
+  KNEAD_TEST_ONLY=*ribbon*)

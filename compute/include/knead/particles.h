@@ -270,7 +270,8 @@ static inline kn_playing kn_play(kn_context *kn, kn_effect effect, const kn_play
 KN_API kn_status kn_move_playing(kn_context *kn, kn_playing playing, const float position[3],
                                  const float rotation[4]);
 
-/* Replaces all that kn_play was given. The tint and tag change for living particles too. */
+/* Replaces all that kn_play was given, but keeps the mesh if `desc` has none. The tint and tag
+ * change for living particles too. */
 KN_API kn_status kn_set_playing_sized(kn_context *kn, kn_playing playing, const kn_play_desc *desc,
                                       size_t desc_size);
 static inline kn_status kn_set_playing(kn_context *kn, kn_playing playing, const kn_play_desc *desc)
@@ -278,7 +279,8 @@ static inline kn_status kn_set_playing(kn_context *kn, kn_playing playing, const
     return kn_set_playing_sized(kn, playing, desc, sizeof *desc);
 }
 
-/* Stops emitting, and lets the living particles and their sub-emitters finish. */
+/* Stops emitting, and lets the living particles and their sub-emitters finish. A play that has had
+ * no step yet still makes the bursts that have no delay. */
 KN_API kn_status kn_stop(kn_context *kn, kn_playing playing);
 
 /* Ends a play at once. Its particles go at the next update, with no events or sub-emitters. */

@@ -2,15 +2,12 @@
 
 #include "schedule.h"
 
-#include <knead/algorithms.h>
-
-static kn_batch present_batch(const kn_system *system, uint32_t emitter)
+static kn_snapshot take_snapshot(const kn_system *system, uint32_t emitter)
 {
     const kn_emitter_rule *rule = &system->emitter_rules[emitter];
-    kn_batch batch = {
-        .from = rule->pose, .to = rule->pose, .birth = rule->birth, .emitter = emitter};
-    memcpy(batch.velocity, system->emitters[emitter].velocity, sizeof(float[3]));
-    return batch;
+    kn_snapshot snapshot = {rule->pose, rule->pose, rule->birth, .emitter = emitter};
+    memcpy(snapshot.velocity, system->emitters[emitter].velocity, sizeof(float[3]));
+    return snapshot;
 }
 
 kn_status kn_burst(kn_context *kn, kn_particles handle, uint32_t emitter, uint32_t count)
@@ -21,11 +18,11 @@ kn_status kn_burst(kn_context *kn, kn_particles handle, uint32_t emitter, uint32
     if (emitter >= KN_MAX_EMITTERS || !system->emitters[emitter].is_set)
         return kn_fail(kn, KN_ERROR_STATE, "kn_burst: emitter %u is not set: call kn_set_emitter",
                        emitter);
-    if (kn_reserve_array(kn, &system->batches, &system->batch_capacity, system->batch_count + 1,
-                         sizeof *system->batches))
+    if (kn_reserve_array(kn, &system->snapshots, &system->snapshot_capacity,
+                         system->snapshot_count + 1, sizeof *system->snapshots))
         return KN_ERROR_MEMORY;
-    system->batches[system->batch_count] = present_batch(system, emitter);
-    system->batches[system->batch_count++].count = count;
+    system->snapshots[system->snapshot_count] = take_snapshot(system, emitter);
+    system->snapshots[system->snapshot_count++].burst = count;
     return KN_OK;
 }
 
@@ -39,10 +36,10 @@ static void find_velocity(const kn_system *system, uint32_t emitter, double dt, 
 void kn_track_emitters(kn_system *system, double dt)
 {
     if (dt <= KN_NO_TIME) return;
-    for (size_t i = 0; i < system->batch_count; i++) {
-        kn_batch *batch = &system->batches[i];
-        if (system->emitters[batch->emitter].has_place)
-            find_velocity(system, batch->emitter, dt, batch->velocity);
+    for (size_t i = 0; i < system->snapshot_count; i++) {
+        kn_snapshot *burst = &system->snapshots[i];
+        if (system->emitters[burst->emitter].has_place)
+            find_velocity(system, burst->emitter, dt, burst->velocity);
     }
     for (uint32_t i = 0; i < system->step.emitter_count; i++) {
         kn_emitter *emitter = &system->emitters[i];
@@ -56,62 +53,10 @@ void kn_track_emitters(kn_system *system, double dt)
 double kn_expected_births(const kn_system *system, double seconds)
 {
     double births = 0;
-    for (size_t i = 0; i < system->batch_count; i++) births += system->batches[i].count;
+    for (size_t i = 0; i < system->snapshot_count; i++) births += system->snapshots[i].burst;
     for (size_t i = 0; i < system->step.emitter_count; i++)
         if (system->emitters[i].rate > 0) births += system->emitters[i].rate * seconds + 2;
     return births;
-}
-
-/* Where an emitter's triangles start among the gathered ones: each takes an area and three corners.
- */
-static uint64_t first_float(const kn_system *system, uint32_t emitter)
-{
-    uint64_t triangles = 0;
-    for (uint32_t i = 0; i < emitter; i++) triangles += system->emitters[i].mesh.triangle_count;
-    return 10 * triangles;
-}
-
-static bool gather_mesh(const kn_system *system, kn_gathered *meshes, uint32_t index)
-{
-    const kn_emitter *emitter = &system->emitters[index];
-    if (!emitter->mesh.triangle_count) return false;
-    kn_call call = kn_start_call(meshes->call.kn, meshes->call.name);
-    const uint64_t first = first_float(system, index);
-    const size_t size = (size_t)first_float(system, KN_MAX_EMITTERS) * sizeof(float);
-    const kn_view areas = {kn_scratch(&call, "emitter triangles", size),
-                           (size_t)first * sizeof(float), .count = emitter->mesh.triangle_count};
-    kn_choose_kernel(&call, "particles/triangles", "gather_triangles");
-    kn_pass_buffer(&call, "positions", emitter->positions);
-    kn_pass_buffer(&call, "indices", emitter->indices);
-    kn_pass_bytes(&call, "mesh", &emitter->mesh, sizeof emitter->mesh);
-    kn_pass_buffer(&call, "triangles", areas.buffer);
-    kn_pass_bytes(&call, "first", &first, sizeof first);
-    if (kn_launch_items(&call, areas.count) == KN_OK)
-        call.status =
-            kn_scan(call.kn, &(kn_scan_desc){areas, .scalar = KN_FLOAT, .inclusive = true});
-    kn_keep_status(&meshes->call, call.status);
-    if (!call.status) meshes->buffer = areas.buffer;
-    return !call.status;
-}
-
-/* Adds the batch, unless no birth of it could find room. Returns how many it asks for: none if its
- * mesh is gone. */
-static uint64_t add_batch(kn_system *system, kn_gathered *meshes, kn_batch batch, uint64_t first,
-                          uint64_t count)
-{
-    if (!count || first >= system->desc.capacity) return count;
-    if (batch.birth.shape == KN_EMIT_MESH) {
-        const uint32_t bit = 1U << batch.emitter;
-        if (!(meshes->tried & bit) && gather_mesh(system, meshes, batch.emitter))
-            meshes->gathered |= bit;
-        meshes->tried |= bit;
-        if (!(meshes->gathered & bit)) return 0;
-        batch.triangles = first_float(system, batch.emitter);
-        batch.triangle_count = system->emitters[batch.emitter].mesh.triangle_count;
-    }
-    batch.first = (uint32_t)first;
-    system->batches[system->batch_count++] = batch;
-    return count;
 }
 
 /* The kernel makes the rotation a unit again. */
@@ -128,32 +73,32 @@ static kn_pose pose_between(const kn_pose *from, const kn_pose *to, float share)
     return pose;
 }
 
-/* The nth particle is born when rate * time reaches n, however that time was cut into steps. */
-static uint64_t count_at_rate(kn_emitter *emitter, kn_batch *batch, double dt, float start,
-                              float end)
+static void add_snapshot(const kn_step_plan *plan, kn_snapshot snapshot, kn_batch batch,
+                         uint64_t count)
 {
-    const kn_pose now = batch->to, last = emitter->has_stepped ? emitter->last_pose : now;
-    const double due = fmin(emitter->rate * dt, 1e15), count = floor(emitter->owed + due + 1e-6);
-    if (due <= 0) return 0;
-    batch->from = pose_between(&last, &now, start);
-    batch->to = pose_between(&last, &now, end);
-    batch->start = (float)fmin((1 - emitter->owed) / due, 1);
-    batch->interval = (float)fmin(1 / due, 1);
-    emitter->owed += due - count;
-    return (uint64_t)count;
+    kn_system *system = plan->system;
+    kn_emitter_mesh *mesh = &system->emitters[snapshot.emitter].mesh;
+    batch.source = system->step.snapshot_count;
+    if (kn_add_batch(plan, batch, count, snapshot.birth.shape == KN_EMIT_MESH ? mesh : NULL))
+        system->snapshots[system->step.snapshot_count++] = snapshot;
 }
 
-uint64_t kn_plan_births(kn_system *system, kn_gathered *meshes, double dt, float start, float end)
+void kn_plan_births(const kn_step_plan *plan)
 {
-    const size_t bursts = system->batch_count;
-    uint64_t emitted = 0;
-    system->batch_count = 0;
-    for (size_t i = 0; i < bursts; i++)
-        emitted += add_batch(system, meshes, system->batches[i], emitted, system->batches[i].count);
+    kn_system *system = plan->system;
+    for (size_t i = 0; i < system->snapshot_count; i++)
+        add_snapshot(plan, system->snapshots[i], (kn_batch){0}, system->snapshots[i].burst);
+    system->snapshot_count = 0;
     for (uint32_t i = 0; i < system->step.emitter_count; i++) {
-        kn_batch batch = present_batch(system, i);
-        const uint64_t count = count_at_rate(&system->emitters[i], &batch, dt, start, end);
-        emitted += add_batch(system, meshes, batch, emitted, count);
+        kn_emitter *emitter = &system->emitters[i];
+        kn_batch batch = {0};
+        const uint64_t count =
+            kn_space_births(&batch, &emitter->owed, emitter->rate * plan->dt, 0, 1);
+        if (!count) continue;
+        kn_snapshot snapshot = take_snapshot(system, i);
+        const kn_pose now = snapshot.to, last = emitter->has_stepped ? emitter->last_pose : now;
+        snapshot.from = pose_between(&last, &now, plan->start);
+        snapshot.to = pose_between(&last, &now, plan->end);
+        add_snapshot(plan, snapshot, batch, count);
     }
-    return emitted;
 }

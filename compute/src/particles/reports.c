@@ -5,18 +5,14 @@
 
 #include <math.h>
 
-enum {
-    BOX_SIZE = sizeof(float[8]),
-    FACE_SIZE = sizeof(uint32_t[2]),
-    LEAST_BUFFER_SIZE = 64 * 1024
-};
+enum { BOX_SIZE = sizeof(float[8]), LEAST_BUFFER_SIZE = 64 * 1024 };
 
 /* A game that does not poll can fall this many full updates behind before it loses events. */
 enum { KEPT_UPDATES = 5 };
 
 typedef struct expected {
     kn_report_place place;
-    uint64_t system, emitted;
+    uint64_t system, emitted, update;
 } expected;
 
 /* One batch's reports. */
@@ -55,7 +51,8 @@ static bool reserve_events(kn_context *kn, kn_particle_events *events, size_t co
            !kn_reserve_array(kn, &events->triangles, &events->triangle_capacity, count,
                              sizeof(uint32_t)) &&
            !kn_reserve_array(kn, &events->placements, &events->placement_capacity, count,
-                             sizeof(uint32_t));
+                             sizeof(uint32_t)) &&
+           !kn_reserve_array(kn, &events->tags, &events->tag_capacity, count, sizeof(uint64_t));
 }
 
 static void take_events(kn_context *kn, kn_system *system, const char *bytes, size_t room,
@@ -66,10 +63,14 @@ static void take_events(kn_context *kn, kn_system *system, const char *bytes, si
     if (!reserve_events(kn, waiting, waiting->count + kept)) kept = 0;
     if (kept) memcpy(waiting->items + waiting->count, bytes, kept * sizeof *waiting->items);
     for (size_t i = 0; i < kept; i++) {
-        uint32_t face[2];
-        memcpy(face, bytes + room * sizeof *waiting->items + i * FACE_SIZE, FACE_SIZE);
-        waiting->triangles[waiting->count] = face[0];
-        waiting->placements[waiting->count++] = face[1];
+        struct {
+            uint32_t triangle, placement;
+            uint64_t tag;
+        } extras;
+        memcpy(&extras, bytes + room * sizeof *waiting->items + i * sizeof extras, sizeof extras);
+        waiting->triangles[waiting->count] = extras.triangle;
+        waiting->placements[waiting->count] = extras.placement;
+        waiting->tags[waiting->count++] = extras.tag;
     }
     system->received.lost_events += count - kept;
 }
@@ -80,7 +81,7 @@ static void take_report(kn_context *kn, const expected *from, const char *bytes)
     kn_system *system = kn_find_record(kn, &kn_system_type, from->system);
     kn_tally tally;
     memcpy(&tally, bytes + place->offset, sizeof tally);
-    if (!system || tally.stamp != place->stamp) return;
+    if (!system || tally.stamp != place->stamp || from->update < system->cleared_at) return;
     kn_received *received = &system->received;
     received->tally = tally;
     received->emitted = from->emitted;
@@ -92,6 +93,8 @@ static void take_report(kn_context *kn, const expected *from, const char *bytes)
     }
     take_events(kn, system, bytes + place->event_offset, place->event_room,
                 KN_MIN(tally.events, place->event_room));
+    kn_free_unseen_plays(kn, &system->effects.plays, from->update,
+                         bytes + kn_sightings_offset(place), place->play_count, place->stamp);
 }
 
 void kn_collect_reports(kn_context *kn)
@@ -110,8 +113,7 @@ void kn_collect_reports(kn_context *kn)
 static size_t end_of(const kn_report_place *place)
 {
     /* The next report starts at a multiple of 16 bytes. */
-    return place->event_offset + place->event_room * sizeof(kn_particle_event) +
-           (place->event_room + 1) / 2 * 2 * FACE_SIZE;
+    return kn_sightings_offset(place) + (place->play_count + 3) / 4 * sizeof(uint32_t[4]);
 }
 
 static size_t open_size(const reader *self)
@@ -119,11 +121,13 @@ static size_t open_size(const reader *self)
     return self->capacity ? self->transfers[self->sent].size : 0;
 }
 
-kn_report_place kn_take_report_place(kn_call *call, size_t box_count, size_t event_room)
+kn_report_place kn_take_report_place(kn_call *call, size_t box_count, size_t event_room,
+                                     size_t play_count)
 {
     kn_report_place place = {.box_count = box_count,
                              .event_offset = sizeof(kn_tally) + box_count * BOX_SIZE,
-                             .event_room = event_room};
+                             .event_room = event_room,
+                             .play_count = play_count};
     reader *self = kn_layer_state(call->kn, &reader_key, sizeof *self, release_reader);
     if (!kn_keep_made(call, self) || !self) return place;
     /* A scratch that grows first submits the batch, and with it the read of the reports so far. */
@@ -163,7 +167,7 @@ void kn_read_report(kn_call *call, const kn_system *system, const kn_report_plac
     kn_keep_status(call, kn_reserve_array(kn, &open->reports, &open->report_capacity,
                                           open->count + 1, sizeof *open->reports));
     if (call->status) return;
-    open->reports[open->count++] = (expected){*place, system->id, system->emitted};
+    open->reports[open->count++] = (expected){*place, system->id, system->emitted, system->updates};
     open->size = end_of(place);
     if (kn->in_pair)
         kn->frame->before_submit = read_open_transfer;
@@ -215,6 +219,7 @@ kn_status kn_poll_particles_sized(kn_context *kn, kn_particles handle, kn_partic
 
     const kn_tally *tally = &received->tally;
     static const kn_particle_event none; /* memcpy takes no null pointer, even for no bytes */
+    static const uint64_t no_tag;
     kn_particles_report whole = {.events = events.items ? events.items : &none,
                                  .event_count = events.count,
                                  .alive = tally->alive,
@@ -222,7 +227,8 @@ kn_status kn_poll_particles_sized(kn_context *kn, kn_particles handle, kn_partic
                                  .dropped = tally->dropped,
                                  .lost_events = tally->lost_events + received->lost_events,
                                  .triangles = events.triangles ? events.triangles : &none.id,
-                                 .placements = events.placements ? events.placements : &none.id};
+                                 .placements = events.placements ? events.placements : &none.id,
+                                 .tags = events.tags ? events.tags : &no_tag};
     const float *least = received->bounds, radius = -least[7] / 2;
     for (size_t i = 0; tally->alive && i < 3; i++) {
         whole.bounds_min[i] = least[i] - radius;

@@ -10,14 +10,17 @@ static void free_events(kn_context *kn, const kn_particle_events *events)
     kn_free(kn, events->items);
     kn_free(kn, events->triangles);
     kn_free(kn, events->placements);
+    kn_free(kn, events->tags);
 }
 
 static void release(kn_context *kn, void *record)
 {
-    const kn_system *system = record;
+    kn_system *system = record;
+    kn_release_effects(kn, &system->effects);
     const kn_buffer buffers[] = {system->particles, system->state, system->instances,
                                  system->command};
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) kn_destroy_buffer(kn, buffers[i]);
+    kn_free(kn, system->snapshots);
     kn_free(kn, system->batches);
     free_events(kn, &system->received.waiting);
     free_events(kn, &system->received.polled);
@@ -42,7 +45,7 @@ kn_buffer kn_particle_work(kn_call *call, const kn_system *system)
     return kn_scratch(call, "particle marks and order", words * sizeof(uint32_t));
 }
 
-static kn_buffer make_drawn_buffer(kn_call *call, const void *data, size_t size, const char *label)
+kn_buffer kn_make_drawn_buffer(kn_call *call, const void *data, size_t size, const char *label)
 {
     kn_context_info context;
     if (!kn_keep_status(call, kn_get_info(call->kn, &context))) return (kn_buffer){0};
@@ -66,10 +69,10 @@ static void build(kn_call *call, kn_system *system)
     system->particles = kn_make_buffer(call, NULL, slots * KN_PARTICLE_SIZE, "the particle pool");
     system->state =
         kn_make_buffer(call, NULL, sizeof(kn_tally) + slots * slot_state, "particle lists");
-    system->instances =
-        make_drawn_buffer(call, NULL, slots * sizeof(kn_particle_instance), "particle instances");
+    system->instances = kn_make_drawn_buffer(call, NULL, slots * sizeof(kn_particle_instance),
+                                             "particle instances");
     system->command =
-        make_drawn_buffer(call, command, sizeof command, "the particles' draw command");
+        kn_make_drawn_buffer(call, command, sizeof command, "the particles' draw command");
     /* Now, rather than in the middle of a game's frame. */
     kn_particle_work(call, system);
     kn_choose_update(call, false);
@@ -119,7 +122,12 @@ kn_status kn_get_particles_info_sized(kn_context *kn, kn_particles handle, kn_pa
     const kn_system *system = kn_get_record(&call, &kn_system_type, handle.id);
     kn_expect(&call, info, "info is null");
     if (!system || !info) return call.status;
-    const kn_particles_info whole = {system->desc.capacity, system->instances, system->command};
+    const kn_particles_info whole = {system->desc.capacity,
+                                     system->instances,
+                                     system->command,
+                                     system->effects.details,
+                                     kn_count_looks(&system->effects),
+                                     system->effects.look_version};
     kn_copy_struct(info, info_size, &whole, sizeof whole);
     return KN_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef KNEAD_PARTICLES_SYSTEM_H
 #define KNEAD_PARTICLES_SYSTEM_H
 
-#include "rules.h"
+#include "effects.h"
 
 #include "kit/records.h"
 
@@ -17,8 +17,7 @@ typedef struct kn_emitter {
     bool has_stepped;                 /* so that last_pose means something */
     float last_place[3], velocity[3]; /* as of the latest update that took time, step or no step */
     bool has_place;
-    kn_buffer positions, indices;
-    kn_mesh_layout mesh;
+    kn_emitter_mesh mesh;
 } kn_emitter;
 
 enum { KN_MOST_TREES = 4 };
@@ -33,7 +32,8 @@ typedef struct kn_tree_collider {
 typedef struct kn_particle_events {
     kn_particle_event *items;
     uint32_t *triangles, *placements;
-    size_t count, capacity, triangle_capacity, placement_capacity;
+    uint64_t *tags;
+    size_t count, capacity, triangle_capacity, placement_capacity, tag_capacity;
 } kn_particle_events;
 
 /* What has come back from the device. */
@@ -60,13 +60,20 @@ typedef struct kn_system {
     bool has_trees;                /* it too stays, so that a system keeps to one kernel */
     bool has_children, has_events; /* once set they stay, as particles outlive their emitters */
 
-    kn_batch *batches; /* between updates, the bursts that wait */
-    size_t batch_count, batch_capacity;
+    kn_effects effects;
+
+    kn_snapshot *snapshots; /* between updates, the bursts that wait */
+    kn_batch *batches;
+    size_t snapshot_count, snapshot_capacity, batch_capacity;
     uint64_t emitted; /* all the births that the host has asked for */
 
-    bool started, has_sorted;
-    double time; /* of the latest step's end */
-    double lead; /* in steps: how far that is ahead of the frame */
+    uint64_t updates;    /* that are over */
+    uint64_t cleared_at; /* the first of them since kn_clear_particles */
+    bool clears;         /* that one is yet to come */
+    bool has_sorted;
+    double unstepped; /* the seconds of the updates since the latest with a step */
+    double time;      /* of the latest step's end */
+    double lead;      /* in steps: how far that is ahead of the frame */
     kn_received received;
 } kn_system;
 
@@ -77,6 +84,9 @@ size_t kn_most_particle_groups(const kn_call *call);
 
 /* Chooses the kernel that updates systems. */
 void kn_choose_update(kn_call *call, bool with_trees);
+
+/* A buffer that is shared with GL, if the context has that. `data` may be NULL. */
+kn_buffer kn_make_drawn_buffer(kn_call *call, const void *data, size_t size, const char *label);
 
 /* The scratch that it takes as `work`. */
 kn_buffer kn_particle_work(kn_call *call, const kn_system *system);

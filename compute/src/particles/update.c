@@ -2,6 +2,7 @@
 #include "births.h"
 #include "reports.h"
 #include "schedule.h"
+#include "timeline.h"
 
 #include "base/heap.h"
 #include "kit/upload.h"
@@ -20,7 +21,8 @@ typedef struct update {
     kn_buffer work, uploads;
     kn_report_place report;
     kn_gathered meshes;
-    kn_status kernel_status; /* of the user's, whose failure does not stop the rest */
+    const float *eye;
+    kn_status kernel_status; /* of users' kernels, whose failure does not stop the rest */
 } update;
 
 /* Where a launch's rules are put together. */
@@ -49,6 +51,8 @@ static void upload_rules(update *self)
     } parts[] = {{system->emitter_rules, step->emitter_count * sizeof(kn_emitter_rule)},
                  {system->forces, step->force_count * sizeof(kn_force_rule)},
                  {system->colliders, step->collider_count * sizeof(kn_collider_rule)},
+                 {system->effects.plays.rules, step->play_count * sizeof(kn_play_rule)},
+                 {system->snapshots, step->snapshot_count * sizeof(kn_snapshot)},
                  {system->batches, step->batch_count * sizeof(kn_batch)}};
     packed_rules *packed = kn_layer_state(call->kn, &packed_key, sizeof *packed, release_packed);
     if (!kn_keep_made(call, packed) || !packed) return;
@@ -57,7 +61,7 @@ static void upload_rules(update *self)
         if (!kn_keep_status(call, kn_reserve_array(call->kn, &packed->bytes, &packed->capacity,
                                                    size + parts[i].size, 1)))
             return;
-        memcpy(packed->bytes + size, parts[i].items, parts[i].size);
+        if (parts[i].size) memcpy(packed->bytes + size, parts[i].items, parts[i].size);
     }
     const kn_view rules = kn_upload(call, packed->bytes, size);
     self->uploads = rules.buffer;
@@ -73,12 +77,15 @@ static void launch(update *self)
     kn_pass_uint(call, "phases", self->phases);
     kn_pass_bytes(call, "step", &system->step, sizeof system->step);
     kn_pass_buffer(call, "uploads", self->uploads);
+    kn_pass_buffer(call, "effects", system->effects.rules);
     kn_pass_buffer(call, "particles", system->particles);
     kn_pass_buffer(call, "state", system->state);
+    kn_pass_buffer(call, "origins", system->effects.origins);
     kn_pass_buffer(call, "work", self->work);
     kn_pass_buffer(call, "triangles", self->meshes.buffer);
     kn_pass_buffer(call, "heights", system->heights);
     kn_pass_buffer(call, "instances", system->instances);
+    kn_pass_buffer(call, "details", system->effects.details);
     kn_pass_buffer(call, "command", system->command);
     kn_pass_buffer(call, "reports", self->report.buffer);
     static const char *const tree_names[KN_MOST_TREES] = {"tree0", "tree1", "tree2", "tree3"};
@@ -94,12 +101,15 @@ static void add_phase(update *self, uint32_t phase)
     if (self->groups > 1) launch(self);
 }
 
-/* A reload may add or remove `dt` and `time`. */
-static kn_status run_users_kernel(const update *self)
+/* `effect` is the number of the one whose kernel it is, or 0. A reload may add or remove `dt` and
+ * `time`. */
+static void run_users_kernel(update *self, kn_kernel kernel, size_t effect)
 {
+    if (!kernel.id) return;
+    launch(self);
     const kn_system *system = self->system;
     kn_call call = self->call;
-    call.kernel = system->desc.kernel;
+    call.kernel = kernel;
     kn_kernel_info info = {0};
     kn_keep_status(&call, kn_get_kernel_info(call.kn, call.kernel, &info));
     kn_arg_info arg;
@@ -110,7 +120,38 @@ static kn_status run_users_kernel(const update *self)
                                                is_dt ? system->step.dt : system->step.time));
     }
     kn_pass_buffer(&call, "particles", system->particles);
-    return kn_launch_items(&call, system->desc.capacity);
+    const kn_launch slots = {.size = {system->desc.capacity, effect != 0}, .offset = {0, effect}};
+    if (!call.status) call.status = kn_dispatch(call.kn, kernel, &slots);
+    if (!self->kernel_status) self->kernel_status = call.status;
+}
+
+/* A full pool drops births from the end of this order. Sub-emitters' come after the numbered
+ * emitters', so that what has begun is finished before ordinary effects start more. */
+static void plan_step(update *self, double dt, float start, float end)
+{
+    kn_particle_step *step = &self->system->step;
+    const kn_step_plan plan = {&self->call, self->system, &self->meshes, dt, start, end, self->eye};
+    step->emitted = step->batch_count = step->snapshot_count = 0;
+    kn_effect_record *effect = self->system->effects.first;
+    for (; effect && effect->file->priority > 0; effect = effect->next)
+        kn_plan_plays(&plan, effect);
+    kn_plan_births(&plan);
+    step->before_children = step->emitted;
+    for (; effect && effect->file->priority == 0; effect = effect->next)
+        kn_plan_plays(&plan, effect);
+    const uint64_t ordinary = step->emitted;
+    for (; effect; effect = effect->next) kn_plan_plays(&plan, effect);
+    step->low_priority = step->emitted - ordinary;
+}
+
+static bool has_children(const kn_system *system)
+{
+    return system->has_children || system->effects.has_children;
+}
+
+static bool has_events(const kn_system *system)
+{
+    return system->has_events || system->effects.has_events;
 }
 
 /* A prewarm reports no events, and finds the colliders where they start the update. */
@@ -122,23 +163,20 @@ static void run_steps(update *self, kn_schedule steps, bool is_prewarm)
     for (int32_t i = 0; i < count; i++) {
         launch(self);
         step->is_first = !self->uploads.id;
-        step->reports_events = system->has_events && !is_prewarm;
+        step->reports_events = has_events(system) && !is_prewarm;
         const float start = (float)i / (float)count, end = (float)(i + 1) / (float)count;
         step->motion_from = is_prewarm ? 0 : start;
         step->motion_to = is_prewarm ? 0 : end;
         step->dt = (float)steps.dt;
         step->time = (float)system->time;
-        step->emitted = kn_plan_births(system, &self->meshes, steps.dt, start, end);
-        step->batch_count = (uint32_t)system->batch_count;
+        plan_step(self, steps.dt, start, end);
         upload_rules(self);
-        system->batch_count = 0;
         system->emitted += KN_MIN(step->emitted, step->capacity);
-        if (step->emitted || system->has_children) add_phase(self, EMIT);
-        if (system->desc.kernel.id) {
-            launch(self);
-            const kn_status status = run_users_kernel(self);
-            if (!self->kernel_status) self->kernel_status = status;
-        }
+        if (step->emitted || has_children(system)) add_phase(self, EMIT);
+        run_users_kernel(self, system->desc.kernel, 0);
+        for (const kn_effect_record *it = system->effects.first; it; it = it->next)
+            if (it->plays.count)
+                run_users_kernel(self, kn_describe_effect_source(it->source).kernel, it->number);
         add_phase(self, MOVE);
         add_phase(self, LIST);
         system->time += steps.dt;
@@ -147,6 +185,11 @@ static void run_steps(update *self, kn_schedule steps, bool is_prewarm)
     for (uint32_t i = 0; count && i < step->emitter_count; i++) {
         system->emitters[i].last_pose = system->emitter_rules[i].pose;
         system->emitters[i].has_stepped = system->emitters[i].is_set;
+    }
+    for (uint32_t i = 0; count && i < step->play_count; i++) {
+        kn_play_rule *play = &system->effects.plays.rules[i];
+        play->from = play->to;
+        play->flags |= KN_PLAY_STEPPED;
     }
 }
 
@@ -159,7 +202,7 @@ static void push_particles(update *self)
     step->is_first = true;
     step->dt = step->motion_from = 0;
     step->motion_to = 1;
-    step->batch_count = 0;
+    step->batch_count = step->snapshot_count = 0;
     upload_rules(self);
     add_phase(self, MOVE);
 }
@@ -194,7 +237,8 @@ static void show(update *self, const kn_particles_update *given)
     kn_system *system = self->system;
     kn_particle_step *step = &system->step;
     if (!self->uploads.id) {
-        step->batch_count = 0;
+        step->dt = 0;
+        step->batch_count = step->snapshot_count = 0;
         upload_rules(self);
     }
     memcpy(step->eye, given->eye, sizeof given->eye);
@@ -216,20 +260,46 @@ static void show(update *self, const kn_particles_update *given)
 }
 
 /* The slots that may be in use, from the latest report and the births since. That is a true limit
- * unless there are sub-emitters, which are taken to fire for every particle in a quarter second. */
+ * unless there are sub-emitters, which are taken to fire for every particle. */
 static size_t expected_particles(const kn_system *system, double seconds)
 {
     const kn_received *received = &system->received;
-    double family = 1;
-    for (size_t i = 0; i < system->step.emitter_count; i++) {
-        const kn_emitter_rule *rule = &system->emitter_rules[i];
-        if (rule->trigger)
-            family += rule->trigger == KN_WHILE_ALIVE ? (double)rule->rate / 4 : rule->count;
+    double children = 0, births = kn_expected_births(system, seconds);
+    for (size_t i = 0; i < system->step.emitter_count; i++)
+        children += kn_children_expected(&system->emitter_rules[i]);
+    for (const kn_effect_record *it = system->effects.first; it; it = it->next) {
+        if (it->plays.count) children = fmax(children, it->children);
+        births += kn_expected_of_plays(it, seconds);
     }
     const double known = (double)received->tally.used + received->tally.children +
                          (double)(system->emitted - received->emitted);
-    return (size_t)fmin((known + kn_expected_births(system, seconds)) * family,
-                        (double)system->desc.capacity);
+    return (size_t)fmin((known + births) * (1 + children), (double)system->desc.capacity);
+}
+
+static size_t count_mesh_triangles(const kn_system *system)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < system->step.emitter_count; i++)
+        count += system->emitters[i].mesh.layout.triangle_count;
+    for (const kn_effect_record *it = system->effects.first; it; it = it->next)
+        for (const kn_play_record *play = it->plays.first; it->has_mesh && play; play = play->next)
+            count += play->mesh.layout.triangle_count;
+    return count;
+}
+
+/* The totals of births go on, and with them the ids. */
+static void clear_pool(kn_call *call, kn_system *system)
+{
+    kn_context *kn = call->kn;
+    const uint32_t zero = 0;
+    const size_t slots = system->desc.capacity, counts = offsetof(kn_tally, alive);
+    if (kn_keep_status(call, kn_fill(kn, system->particles, 0, slots * KN_PARTICLE_SIZE, &zero,
+                                     sizeof zero)) &&
+        kn_keep_status(call, kn_fill(kn, system->instances, 0, slots * sizeof(kn_particle_instance),
+                                     &zero, sizeof zero)))
+        call->status = kn_fill(kn, system->state, counts, offsetof(kn_tally, next_id) - counts,
+                               &zero, sizeof zero);
+    system->clears = call->status != KN_OK;
 }
 
 /* The guess decides only how fast the update is: any number of groups gives the same particles. */
@@ -255,22 +325,30 @@ static void prepare(update *self, kn_schedule warming, kn_schedule steps, bool s
         if (system->trees[i].tree.id) kn_get_tree_state(call, system->trees[i].tree);
     if (!call->status) call->status = kn_write(kn, system->command, 0, 0, NULL);
     if (call->status) return;
-    call->status =
-        kn_reserve_array(kn, &system->batches, &system->batch_capacity,
-                         system->batch_count + system->step.emitter_count, sizeof *system->batches);
+    call->status = kn_reserve_array(kn, &system->snapshots, &system->snapshot_capacity,
+                                    system->snapshot_count + system->step.emitter_count,
+                                    sizeof *system->snapshots);
     kn_collect_reports(kn);
+    if (system->clears) clear_pool(call, system);
+    kn_refresh_effects(call, &system->effects, system->particles, system->desc.capacity);
+    system->step.look_count = (uint32_t)kn_count_looks(&system->effects);
+    system->step.play_count = (uint32_t)system->effects.plays.count;
     const size_t expected =
         expected_particles(system, warming.count * warming.dt + steps.count * steps.dt);
     /* In a step, a particle can hit and die. */
     const double most_events =
-        2 * steps.count * (double)(system->has_children ? system->desc.capacity : expected);
+        2 * steps.count * (double)(has_children(system) ? system->desc.capacity : expected);
     const size_t event_room =
-        system->has_events ? (size_t)fmin(most_events, (double)system->desc.event_capacity) : 0;
+        has_events(system) ? (size_t)fmin(most_events, (double)system->desc.event_capacity) : 0;
     self->groups = choose_groups(self, expected, sorts);
     self->work = kn_particle_work(call, system);
-    self->report = kn_take_report_place(call, system->desc.bounds ? self->groups : 0, event_room);
+    /* Only a step tells which plays have particles. */
+    self->report =
+        kn_take_report_place(call, system->desc.bounds ? self->groups : 0, event_room,
+                             steps.count + warming.count > 0 ? system->step.play_count : 0);
     system->step.report_at = self->report.offset / 4;
     system->step.events_at = self->report.event_offset / 4;
+    system->step.sightings_at = kn_sightings_offset(&self->report) / 4;
     system->step.event_room = (uint32_t)event_room;
     system->step.stamp = self->report.stamp;
 }
@@ -288,7 +366,7 @@ kn_status kn_update_particles_sized(kn_context *kn, kn_particles handle,
     if (!system || self.call.status) return self.call.status;
     const double step = system->desc.step;
     const kn_schedule warming =
-        kn_schedule_steps(step, system->lead, system->started ? 0 : system->desc.prewarm);
+        kn_schedule_steps(step, system->lead, system->updates ? 0 : system->desc.prewarm);
     const kn_schedule steps = kn_schedule_steps(step, warming.lead, wanted.dt);
     if (steps.count > KN_MOST_STEPS)
         return kn_fail(
@@ -298,10 +376,12 @@ kn_status kn_update_particles_sized(kn_context *kn, kn_particles handle,
     prepare(&self, warming, steps, wanted.sort);
     if (self.call.status) return self.call.status;
 
-    self.meshes.call = self.call;
+    self.meshes = (kn_gathered){self.call, system->updates, .room = count_mesh_triangles(system)};
+    self.eye = wanted.eye;
     const bool trees_moved = follow_trees(kn, system);
     system->step.motion_time = wanted.dt > KN_NO_TIME ? (float)wanted.dt : 0;
-    system->started = true;
+    system->step.play_time = (float)fmax(system->unstepped + wanted.dt, KN_NO_TIME);
+    system->unstepped = steps.count > 0 ? 0 : system->unstepped + wanted.dt;
     system->has_sorted |= wanted.sort;
     kn_track_emitters(system, wanted.dt);
     run_steps(&self, warming, true);
@@ -310,6 +390,7 @@ kn_status kn_update_particles_sized(kn_context *kn, kn_particles handle,
         push_particles(&self);
     show(&self, &wanted);
     kn_read_report(&self.call, system, &self.report);
+    system->updates++;
     kn_keep_status(&self.call, self.meshes.call.status);
     kn_keep_status(&self.call, self.kernel_status);
     return self.call.status;

@@ -19,7 +19,7 @@ typedef struct scenery {
 
 static bool meets(global const collider_rule *solid, const flight *it)
 {
-    return solid->emitters >> it->emitter & 1;
+    return solid->emitters & it->emitter_bit;
 }
 
 #ifdef TREES

@@ -1,5 +1,5 @@
 /* Births. The nth of a step takes the nth vacant slot. */
-#include <knead/particles/rules.cl>
+#include <knead/particles/plays.cl>
 #include <knead/random.cl>
 
 typedef struct ray {
@@ -14,6 +14,12 @@ typedef struct source {
     float3 carried;
     float delay;
     uint emitter;
+
+    /* For an effect's particle. */
+    uint look, play;
+    bool is_burst;
+    uint nth, count;              /* among those that its emitter makes in this step */
+    global particle_link *newest; /* of its ribbon */
 } source;
 
 /* How many vacant slots lie before a used one is its slot less its place in the list. */
@@ -97,7 +103,8 @@ static kn_particle make_particle(const source *from, uint seed, uint id)
                          .lifetime = between(birth->lifetime, u.w),
                          .id = id,
                          .emitter = from->emitter,
-                         .flags = KN_PARTICLE_ALIVE | KN_PARTICLE_NEWBORN,
+                         .flags =
+                             KN_PARTICLE_ALIVE | KN_PARTICLE_NEWBORN | from->look << LOOK_SHIFT,
                          .before = (float4)(position, -from->delay)};
 }
 
@@ -120,15 +127,50 @@ static ray sample_mesh(global const float *areas, uint count, uint4 bits)
     return (ray){a + ab * weights.x + ac * weights.y, normalize(cross(ab, ac))};
 }
 
-static void start_from_batch(source *from, global const batch *batch, uint nth, float dt)
+static void scale_birth(birth_rule *birth, float scale)
+{
+    birth->scale *= scale;
+    birth->speed *= scale;
+    birth->size *= scale;
+}
+
+static void start_from_play(source *from, const system_rules *rules, const pool *pool, float when)
+{
+    const step_args *step = &rules->step;
+    global const effect_rule *effect = rules->effects + from->look;
+    global const play_rule *play = rules->plays + from->play;
+    /* A local particle starts with the others, since the step then carries them all. */
+    const bool stays = is_local(effect, play);
+    const float share = mix(step->motion_from, step->motion_to, stays ? 0 : when);
+    from->birth = effect->emitter.birth;
+    scale_birth(&from->birth, play->scale);
+    from->at =
+        pose_within(pose_between(play->from, play->to, share), effect->emitter.pose, play->scale);
+    from->carried = stays ? 0 : (play->to.position - play->from.position).xyz / step->play_time;
+    from->emitter = MOST_EMITTERS;
+    from->newest = (global particle_link *)(pool->origins + step->capacity) +
+                   (size_t)from->play * MOST_EMITTERS + from->look % MOST_EMITTERS;
+}
+
+static void start_from_batch(source *from, const system_rules *rules, const pool *pool,
+                             global const batch *batch, uint nth)
 {
     const float when = clamp(batch->start + (float)nth * batch->interval, 0.0f, 1.0f);
-    from->birth = batch->birth;
-    from->at.position = batch->from.position + (batch->to.position - batch->from.position) * when;
-    from->at.rotation = normalize(mix(batch->from.rotation, batch->to.rotation, when));
-    from->carried = batch->velocity.xyz;
-    from->delay = when * dt;
-    from->emitter = batch->emitter;
+    from->delay = when * rules->step.dt;
+    from->look = batch->look;
+    from->play = batch->source;
+    from->is_burst = batch->interval == 0;
+    from->nth = nth;
+    from->count = batch->count;
+    if (batch->look) {
+        start_from_play(from, rules, pool, when);
+        return;
+    }
+    global const snapshot *emitter = rules->snapshots + batch->source;
+    from->birth = emitter->birth;
+    from->at = pose_between(emitter->from, emitter->to, when);
+    from->carried = emitter->velocity.xyz;
+    from->emitter = emitter->emitter;
 }
 
 /* A parent that has died keeps its slot until now, so that no birth overwrites it. Returns false if
@@ -140,12 +182,13 @@ static bool start_from_parent(source *from, const system_rules *rules, const poo
     global const kn_particle *parent = pool->particles + slot;
 
     /* Intel's CPU runtime vectorises this loop wrongly if it can end early. */
-    const uint family = emitter_of(rules, parent->emitter)->children, none = UINT_MAX;
+    const uint look = look_in(rules, parent->flags), none = UINT_MAX;
+    const uint family = emitter_of(rules, look, parent->emitter)->children;
     uint nth = rank - pool->children[place], index = none, count = 0;
-    for (uint child = 0; child < rules->step.emitter_count; child++) {
+    for (uint child = 0; child < (look ? MOST_EMITTERS : rules->step.emitter_count); child++) {
         if (index != none || !(family >> child & 1)) continue;
-        count =
-            count_children(rules->emitters + child, parent->flags, parent->before.w, parent->age);
+        count = count_children(emitter_of(rules, look_beside(look, child), child), parent->flags,
+                               parent->before.w, parent->age);
         if (nth < count)
             index = child;
         else
@@ -153,44 +196,83 @@ static bool start_from_parent(source *from, const system_rules *rules, const poo
     }
     if (index == none) return false;
 
-    global const emitter_rule *emitter = rules->emitters + index;
+    from->look = look_beside(look, index);
+    global const emitter_rule *emitter = emitter_of(rules, from->look, index);
     from->birth = emitter->birth;
-    if (emitter->inherits_color) from->birth.color = parent->color;
-    from->at = emitter->pose;
-    if (emitter->trigger == ON_HIT) {
-        const kn_quat turn = turn_from_up(pool->contacts[slot].xyz);
-        from->at = (pose){(float4)(kn_quat_rotate(turn, from->at.position.xyz), 0),
-                          kn_quat_multiply(turn, from->at.rotation)};
+    if (emitter->inherits_color) from->birth.color *= parent->color;
+    pose around = {(float4)(0), kn_quat_identity()};
+    float scale = 1;
+    if (look) {
+        global const play_rule *play = play_of(rules, pool, slot);
+        around.rotation = play->to.rotation;
+        scale = play->scale;
+        scale_birth(&from->birth, scale);
+        from->play = (uint)(play - rules->plays);
+        from->newest = &pool->origins[slot].last_child;
     }
+    if (emitter->trigger == ON_HIT) around.rotation = turn_from_up(pool->contacts[slot].xyz);
+    from->at = pose_within(around, emitter->pose, scale);
     const float along = emitter->trigger == WHILE_ALIVE ? ((float)nth + 1) / (float)count : 1;
     from->at.position.xyz += mix(parent->before.xyz, parent->position, along);
     from->carried = parent->velocity;
     from->delay = 0;
-    from->emitter = index;
+    from->emitter = look ? MOST_EMITTERS : index;
+    from->is_burst = emitter->trigger != WHILE_ALIVE;
+    from->nth = nth;
+    from->count = count;
     return true;
 }
 
-/* The host's batches come first, and then the children. */
+static particle_link link_to_birth(const pool *pool, uint rank)
+{
+    return (uint2)(nth_vacant_slot(pool->used, pool->tally->used, rank) + 1,
+                   pool->tally->next_id + rank);
+}
+
+/* A ribbon's births in a step have consecutive ranks. The first of them alone reads and replaces
+ * the ribbon's newest link, so there is no race. */
+static particle_link extend_ribbon(const source *from, const pool *pool, uint rank, uint births)
+{
+    const particle_link other =
+        link_to_birth(pool, from->nth ? rank - 1 : rank + min(from->count, births - rank) - 1);
+    if (from->nth) return other;
+    const particle_link previous = *from->newest;
+    *from->newest = other;
+    return previous;
+}
+
+static void store_origin(const source *from, const system_rules *rules, const pool *pool, uint slot,
+                         particle_link previous)
+{
+    const float3 axis = kn_quat_rotate(from->at.rotation, rules->effects[from->look].axis.xyz);
+    global uint4 *to = (global uint4 *)(pool->origins + slot);
+    to[0] = (uint4)(as_uint3(axis), from->play);
+    to[1] = (uint4)(previous, 0, 0);
+}
+
+/* The children's ranks lie amid those of the host's batches, which are in order of priority. */
 static void emit(const system_rules *rules, const pool *pool, global const float *triangles)
 {
     const step_args *step = &rules->step;
-    const uint births = count_births(step, pool->tally);
+    const uint births = count_births(step, pool->tally), children = pool->tally->children;
     for (uint rank = get_global_id(0); rank < births; rank += get_global_size(0)) {
         const uint slot = nth_vacant_slot(pool->used, pool->tally->used, rank);
         if (rank == births - 1) pool->tally->filled = slot + 1;
 
         source from;
         global const batch *own = rules->batches;
-        if (rank < step->emitted) {
-            own += find_rank(&own->first, sizeof *own / sizeof(uint), step->batch_count, rank);
-            start_from_batch(&from, own, rank - own->first, step->dt);
-        } else if (!start_from_parent(&from, rules, pool, rank - (uint)step->emitted)) {
+        if (rank < step->before_children || rank - step->before_children >= children) {
+            const uint nth = rank < step->before_children ? rank : rank - children;
+            own += find_rank(&own->first, sizeof *own / sizeof(uint), step->batch_count, nth);
+            start_from_batch(&from, rules, pool, own, nth - own->first);
+        } else if (!start_from_parent(&from, rules, pool, rank - (uint)step->before_children)) {
             continue;
         }
         const uint id = pool->tally->next_id + rank;
         const uint4 bits = kn_random(step->seed, id, 0);
         from.start = from.birth.shape == EMIT_MESH
-                         ? sample_mesh(triangles + own->triangles, own->triangle_count, bits)
+                         ? sample_mesh(triangles + 10 * (size_t)own->first_triangle,
+                                       own->triangle_count, bits)
                          : sample_shape(&from.birth, bits);
         kn_particle born = make_particle(&from, step->seed, id);
 #ifdef TREES
@@ -202,6 +284,13 @@ static void emit(const system_rules *rules, const pool *pool, global const float
             born.flags |= FROM_MESH;
         }
 #endif
+        if (from.look) {
+            /* Nothing of a prewarm is drawn. */
+            if (from.is_burst && step->motion_to > 0) born.flags |= UNSEEN;
+            const bool is_ribbon = rules->effects[from.look].ribbon;
+            store_origin(&from, rules, pool, slot,
+                         is_ribbon ? extend_ribbon(&from, pool, rank, births) : (uint2)(0));
+        }
         store_motion(&born, pool->particles + slot);
         pool->particles[slot].color = born.color;
     }

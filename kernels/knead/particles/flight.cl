@@ -11,8 +11,9 @@ typedef struct flight {
     float2 motion;    /* how far the colliders are through their motion, at the start and the end */
     float radius;
     float skin; /* of the last triangle that it touched, or 0 */
-    uint emitter;
-    float4 contact; /* of the first hit: its normal, and the speed towards it */
+    global const emitter_rule *emitter;
+    uint emitter_bit; /* in the colliders' masks */
+    float4 contact;   /* of the first hit: its normal, and the speed towards it */
     uint collider;
     uint2 face;
     bool touched, killed;
@@ -43,8 +44,7 @@ static float4 direction_and_length(float3 v)
 static void rebound(const system_rules *rules, flight *it, uint index, wall met)
 {
     global const collider_rule *solid = rules->colliders + index;
-    global const emitter_rule *emitter = rules->emitters + it->emitter;
-    const response own = *(emitter->own_response ? &emitter->response : &solid->response);
+    const response own = *(it->emitter->own_response ? &it->emitter->response : &solid->response);
     const float3 normal = met.normal, relative = it->velocity - met.velocity;
 
     /* Forces went on acting past the hit. Unless that is taken back, each bounce gains energy. */

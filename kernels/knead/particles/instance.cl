@@ -1,4 +1,4 @@
-/* kn_particle_instance, as kernels see it. */
+/* kn_particle_instance and kn_particle_detail, as kernels see them. */
 #ifndef KNEAD_PARTICLES_INSTANCE_CL
 #define KNEAD_PARTICLES_INSTANCE_CL
 
@@ -9,5 +9,11 @@ typedef struct particle_instance {
     float life;
     uint id, emitter, slot;
 } particle_instance;
+
+typedef struct particle_detail {
+    uint4 axis; /* and look */
+    float4 previous_place, previous_color;
+    float4 previous_axis; /* and life */
+} particle_detail;
 
 #endif

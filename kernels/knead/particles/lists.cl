@@ -43,21 +43,44 @@ enum { TURNS = 1 };
 #endif
 enum { LONGEST_QUEUE = 4096, WAITS = -1 };
 
-static uint2 move_slot(const system_rules *rules, const pool *pool, const scenery *around,
-                       uint slot, bool may_wait)
+/* Tells the host that a play still has a particle. All who write one place write the same. */
+static void report_sighting(const system_rules *rules, global const play_rule *play,
+                            global uint *sightings)
 {
+    if (play->flags & PLAY_WATCHED) sightings[play - rules->plays] = rules->step.stamp;
+}
+
+static uint2 move_slot(const system_rules *rules, const pool *pool, const scenery *around,
+                       uint slot, bool may_wait, global uint *sightings)
+{
+    const step_args *step = &rules->step;
     kn_particle p = load_particle(pool->particles + slot);
     if (!(p.flags & KN_PARTICLE_ALIVE)) return (uint2)(slot, 0);
-    p.emitter = min(p.emitter, rules->step.emitter_count - 1);
-    if (!live_a_step(rules, around, pool, slot, may_wait, &p)) return (uint2)(WAITS);
+    const uint look = look_in(rules, p.flags);
+    global const play_rule *play = look ? play_of(rules, pool, slot) : 0;
+    /* Only a step that takes time makes the lists anew. */
+    if (look && play->flags & PLAY_ENDED && step->dt > 0) {
+        pool->particles[slot].flags = 0;
+        return (uint2)(slot, 0);
+    }
+    p.emitter = look ? MOST_EMITTERS : min(p.emitter, step->emitter_count - 1);
+    const bool carried = look && step->dt > 0 && is_carried(rules->effects + look, play);
+    const kn_quat turn =
+        carried ? carry(play, step->motion_from, step->motion_to, &p) : kn_quat_identity();
+    const float3 axis = carried ? kn_quat_rotate(turn, axis_of(pool, slot)) : (float3)(0);
+    if (!live_a_step(rules, around, pool, slot, look, play, may_wait, &p)) return (uint2)(WAITS);
     store_motion(&p, pool->particles + slot);
+    if (carried) vstore3(axis, 0, &pool->origins[slot].x);
 
-    global const emitter_rule *emitter = rules->emitters + p.emitter;
-    const uint events = rules->step.reports_events ? popcount(p.flags & emitter->reports) : 0;
+    global const emitter_rule *emitter = emitter_of(rules, look, p.emitter);
+    const uint events = step->reports_events ? popcount(p.flags & emitter->reports) : 0;
     uint children = 0;
     for (uint i = 0; emitter->children >> i; i++)
         if (emitter->children >> i & 1)
-            children += count_children(rules->emitters + i, p.flags, p.before.w, p.age);
+            children += count_children(emitter_of(rules, look_beside(look, i), i), p.flags,
+                                       p.before.w, p.age);
+    if (look && step->dt > 0 && (p.flags & KN_PARTICLE_ALIVE || children))
+        report_sighting(rules, play, sightings);
     return (uint2)(slot | (p.flags & KN_PARTICLE_ALIVE) << ALIVE_SHIFT | events << EVENTS_SHIFT,
                    children);
 }
@@ -65,7 +88,7 @@ static uint2 move_slot(const system_rules *rules, const pool *pool, const scener
 /* Births take the first vacant slots, so with them the list is every slot up to the last one
  * filled, and then the rest of the old list. Returns this work item's counts. */
 static uint4 move(const system_rules *rules, const pool *pool, const scenery *around,
-                  global uint2 *marks, local uint *queue)
+                  global uint2 *marks, global uint *sightings, local uint *queue)
 {
     global tally *tally = pool->tally;
     const uint births = rules->step.dt > 0 ? count_births(&rules->step, tally) : 0;
@@ -84,7 +107,7 @@ static uint4 move(const system_rules *rules, const pool *pool, const scenery *ar
             const uint i = turn ? queue[k] : stretch.x + k;
             const uint2 mark =
                 move_slot(rules, pool, around, i < filled ? i : pool->used[i - births],
-                          turn + 1 < TURNS && k < LONGEST_QUEUE);
+                          turn + 1 < TURNS && k < LONGEST_QUEUE, sightings);
             if (TURNS > 1 && mark.x == (uint)WAITS) {
                 queue[atomic_inc(waiting)] = i;
                 continue;
@@ -99,18 +122,20 @@ static uint4 move(const system_rules *rules, const pool *pool, const scenery *ar
     return counts;
 }
 
-/* After room for all the events come their triangles and placements. */
+/* After room for all the events come their triangles, placements and tags. */
 static void report_events(const system_rules *rules, const pool *pool, uint slot,
                           global particle_event *events, uint place)
 {
     global const kn_particle *p = pool->particles + slot;
-    global uint2 *faces = (global uint2 *)(events + rules->step.event_room);
-    const uint reported = p->flags & rules->emitters[p->emitter].reports;
+    global uint4 *extras = (global uint4 *)(events + rules->step.event_room);
+    const uint look = look_in(rules, p->flags);
+    const uint reported = p->flags & emitter_of(rules, look, p->emitter)->reports;
+    const uint2 tag = look ? play_of(rules, pool, slot)->tag : (uint2)(0);
     for (uint kind = EVENT_HIT; kind <= EVENT_DEATH; kind++) {
         const bool hit = kind == EVENT_HIT;
         if (!(reported & (hit ? KN_PARTICLE_HIT : JUST_DIED)) || place >= rules->step.event_room)
             continue;
-        faces[place] = hit ? pool->faces[slot] : (uint2)(0);
+        extras[place] = (uint4)(hit ? pool->faces[slot] : (uint2)(0), tag);
         events[place++] = (particle_event){p->position.x,
                                            p->position.y,
                                            p->position.z,
@@ -120,7 +145,7 @@ static void report_events(const system_rules *rules, const pool *pool, uint slot
                                            p->velocity.z,
                                            p->id,
                                            hit ? pool->contacts[slot] : (float4)(0),
-                                           hit ? p->flags >> COLLIDER_SHIFT : 0,
+                                           hit ? collider_in(p->flags) : 0,
                                            p->emitter,
                                            slot,
                                            p->age};

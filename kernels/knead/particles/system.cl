@@ -8,23 +8,29 @@
 /* As in update.c. */
 enum { EMIT = 1, MOVE = 2, LIST = 4, LIST_DEPTHS = 8, SORT = 16, SHOW = 32 };
 
-static system_rules find_rules(step_args step, global const uint *uploads)
+static system_rules find_rules(step_args step, global const uint *uploads,
+                               global const effect_rule *effects)
 {
     system_rules rules;
     rules.step = step;
     rules.emitters = (global const emitter_rule *)(uploads + step.rules_at);
     rules.forces = (global const force_rule *)(rules.emitters + step.emitter_count);
     rules.colliders = (global const collider_rule *)(rules.forces + step.force_count);
-    rules.batches = (global const batch *)(rules.colliders + step.collider_count);
+    rules.plays = (global const play_rule *)(rules.colliders + step.collider_count);
+    rules.snapshots = (global const snapshot *)(rules.plays + step.play_count);
+    rules.batches = (global const batch *)(rules.snapshots + step.snapshot_count);
+    rules.effects = effects;
     return rules;
 }
 
-static pool find_pool(global kn_particle *particles, global tally *state, size_t capacity)
+static pool find_pool(global kn_particle *particles, global tally *state, global origin *origins,
+                      size_t capacity)
 {
     global float4 *contacts = (global float4 *)(state + 1);
     global uint2 *faces = (global uint2 *)(contacts + capacity);
     global uint *lists = (global uint *)(faces + capacity);
-    return (pool){particles, state, contacts, faces, lists, lists + capacity, lists + 2 * capacity};
+    return (pool){particles, state, contacts, faces, lists, lists + capacity, lists + 2 * capacity,
+                  origins};
 }
 
 #ifdef TREES
@@ -37,13 +43,13 @@ static pool find_pool(global kn_particle *particles, global tally *state, size_t
 
 /* `work` has two words a slot, and then four a group. A report is a tally, then each group's bounds
  * if they are wanted. */
-kernel WHOLE_GROUP void update_particles(uint phases, step_args step,
-                                         global const uint *restrict uploads,
-                                         global kn_particle *particles, global tally *state,
-                                         global uint *work, global const float *triangles,
-                                         global const float *heights,
-                                         global particle_instance *instances, global uint *command,
-                                         global uint *reports TREE_ARGUMENTS)
+kernel WHOLE_GROUP void
+update_particles(uint phases, step_args step, global const uint *restrict uploads,
+                 global const effect_rule *restrict effects, global kn_particle *particles,
+                 global tally *state, global origin *origins, global uint *work,
+                 global const float *triangles, global const float *heights,
+                 global particle_instance *instances, global particle_detail *details,
+                 global uint *command, global uint *reports TREE_ARGUMENTS)
 {
 #ifdef TREES
     const scenery around = {heights, {tree0, tree1, tree2, tree3}};
@@ -53,8 +59,8 @@ kernel WHOLE_GROUP void update_particles(uint phases, step_args step,
     /* For sorting, which needs the most, and in turn for the other phases. */
     local float8 memory[LOCAL_KEYS / 4 + 1];
     local uint4 *shared = (local uint4 *)memory;
-    const system_rules rules = find_rules(step, uploads);
-    const pool pool = find_pool(particles, state, step.capacity);
+    const system_rules rules = find_rules(step, uploads, effects);
+    const pool pool = find_pool(particles, state, origins, step.capacity);
     global uint4 *group_counts = (global uint4 *)work + (step.capacity + 1) / 2;
     const uint item = get_local_id(0), group = get_group_id(0);
     const bool is_alone = get_num_groups(0) == 1;
@@ -64,7 +70,8 @@ kernel WHOLE_GROUP void update_particles(uint phases, step_args step,
 
     uint4 counts = 0, sum = 0;
     if (phases & MOVE)
-        counts = move(&rules, &pool, &around, (global uint2 *)work, (local uint *)shared);
+        counts = move(&rules, &pool, &around, (global uint2 *)work, reports + step.sightings_at,
+                      (local uint *)shared);
     for (uint i = item; phases & LIST && i < group; i += GROUP) counts += group_counts[i];
     if (!is_alone && phases & (MOVE | LIST)) scan_group(counts, &sum, shared);
     if (!is_alone && phases & MOVE && item == 0) group_counts[group] = sum;
@@ -81,7 +88,7 @@ kernel WHOLE_GROUP void update_particles(uint phases, step_args step,
 
     if (!(phases & SHOW)) return;
     global tally *report = (global tally *)(reports + step.report_at);
-    const float8 bounds = show(&rules, &pool, work, instances);
+    const float8 bounds = show(&rules, &pool, work, instances, details);
     if (step.reports_bounds)
         report_bounds(bounds, memory, (global float *)(report + 1) + 8 * group);
     if (get_global_id(0) != 0) return;
