@@ -114,6 +114,59 @@ TEST(a_dropped_particle_comes_to_rest)
     assert_close(length_of(look().all->velocity), 0, 1e-4);
 }
 
+TEST(balls_come_to_rest_on_rough_ground_and_in_its_creases)
+{
+    enum { SIDE = 17, BALLS = 300 };
+    float heights[SIDE][SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        heights[i / SIDE][i % SIDE] =
+            0.1f * random_float() + (float)(i % SIDE - 8) * (i % SIDE < 8 ? -0.1f : 0.5f);
+    open_pool((kn_particles_desc){.capacity = BALLS});
+    set_emitter(0, (kn_emitter_desc){KN_EMIT_BOX,
+                                     {0, 3},
+                                     .half_size = {1.5f, 0, 1.5f},
+                                     .lifetime = {99},
+                                     .collision_radius = 0.1f,
+                                     .report_hits = true});
+    set_force(0, (kn_force_desc){KN_FORCE_GRAVITY, .vector = {0, -9.81f, 0}});
+    set_collider(0, (kn_collider_desc){
+                        KN_COLLIDE_HEIGHTS, .half_size = {4, 0, 4}, .columns = SIDE,
+                        .heights = {make_buffer((kn_buffer_desc){sizeof heights, .data = heights}),
+                                    .count = SIDE * SIDE},
+                        .bounce = 0.3f, .friction = 0.2f});
+    burst(0, BALLS);
+    size_t late_hits = 0;
+    for (int frame = 0; frame < 600; frame++) {
+        advance(1.0 / 60);
+        const size_t hits = settle().event_count;
+        if (frame >= 480) late_hits += hits;
+    }
+    const sighting seen = look();
+    size_t moving = 0;
+    FOR_EACH_PARTICLE(it, seen) moving += length_of(it->velocity) > 0.2;
+    assert_int_equal(seen.count, BALLS);
+    assert_int_equal(moving, 0);
+    assert_int_equal(late_hits, 0);
+}
+
+TEST(a_ball_keeps_its_radius_from_a_slope)
+{
+    const float heights[] = {-3, 3, -3, 3};
+    open_pool((kn_particles_desc){.capacity = 16});
+    set_emitter(0,
+                (kn_emitter_desc){.position = {0, 1}, .lifetime = {9}, .collision_radius = 0.2f});
+    set_force(0, (kn_force_desc){KN_FORCE_GRAVITY, .vector = {0, -9.81f, 0}});
+    set_collider(0, (kn_collider_desc){
+                        KN_COLLIDE_HEIGHTS, .half_size = {4, 0, 4}, .columns = 2,
+                        .heights = {make_buffer((kn_buffer_desc){sizeof heights, .data = heights}),
+                                    .count = 4},
+                        .friction = 2});
+    burst(0, 1);
+    advance(1);
+    const float *at = look().all->position;
+    assert_close(0.8 * at[1] - 0.6 * at[0], 0.2, 1e-4);
+}
+
 TEST(no_shot_passes_through_a_ridge)
 {
     enum { COLUMNS = 81, SHOTS = 1000 };
@@ -197,6 +250,8 @@ int main(void)
         ENTRY(a_thin_box_stops_a_fast_particle_and_may_kill_it),
         ENTRY(no_particle_is_ever_inside_a_collider),
         ENTRY(a_dropped_particle_comes_to_rest),
+        ENTRY(balls_come_to_rest_on_rough_ground_and_in_its_creases),
+        ENTRY(a_ball_keeps_its_radius_from_a_slope),
         ENTRY(no_shot_passes_through_a_ridge),
         ENTRY(a_swung_capsule_sweeps_particles_before_it),
         ENTRY(an_emitter_may_have_its_own_response),

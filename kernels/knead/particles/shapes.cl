@@ -33,7 +33,7 @@ static float4 convex_surface(global const collider_rule *solid, float3 p)
     return direction_and_length(p) - (float4)(0, 0, 0, solid->extent.w);
 }
 
-/* The normal of a plane that the way crosses, then the distance of its end from that. A convex
+/* The normal of a plane that the way crosses, then the ball's gap from that at its end. A convex
  * shape lies behind each of its tangent planes, so stepping from one to the next finds the first
  * touch, however thin the shape and fast the particle. */
 static float4 sweep_convex(global const collider_rule *solid, float3 at, float3 to, float radius)
@@ -43,7 +43,7 @@ static float4 sweep_convex(global const collider_rule *solid, float3 at, float3 
         const float3 rest = to - at;
         const float here = surface.w - radius, gap = here + dot3(rest, surface.xyz);
         if (!(gap < 0) || here <= -1e-3f * gap || i == MOST_ADVANCES)
-            return (float4)(surface.xyz, gap + radius);
+            return (float4)(surface.xyz, gap);
         at += rest * (here / (here - gap));
     }
 }
@@ -69,9 +69,9 @@ static bool sweep_shape(const system_rules *rules, global const float *heights,
         solid->shape == COLLIDE_HEIGHTS
             ? sweep_heights(&rules->step, heights, from, to, solid->extent.xz, it->radius)
             : sweep_convex(solid, from, to, it->radius);
-    if (!(plane.w < it->radius)) return false;
+    if (!(plane.w < 0)) return false;
     met->normal = rotate_by(solid->pose.rotation, plane.xyz);
-    met->gap = min(plane.w - it->radius + dot3(end - to, plane.xyz), plane.w - it->radius);
+    met->gap = min(plane.w + dot3(end - to, plane.xyz), plane.w);
     met->velocity = solid->velocity.xyz;
     const float3 along =
         (met->velocity - met->normal * dot3(met->velocity, met->normal)) * it->span;
@@ -84,8 +84,6 @@ static bool is_within(const system_rules *rules, global const float *heights,
                       global const collider_rule *solid, const flight *it)
 {
     const float3 p = inside_of(solid, it->end + way_left(rules, solid, it->motion.y));
-    const float4 surface = solid->shape == COLLIDE_HEIGHTS
-                               ? height_surface(&rules->step, heights, p, solid->extent.xz)
-                               : convex_surface(solid, p);
-    return surface.w < it->radius;
+    if (solid->shape != COLLIDE_HEIGHTS) return convex_surface(solid, p).w < it->radius;
+    return height_surface(&rules->step, heights, p, solid->extent.xz, it->radius).w < 0;
 }
