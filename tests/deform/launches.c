@@ -28,7 +28,8 @@ TEST(a_small_stack_is_one_launch_with_its_normals_and_tangents)
     start_counting();
     const mesh on = make_mesh(true, 1);
     deform(make_stack(&on), shapes, TEST_COUNT(shapes));
-    check_tube(&on, shapes, TEST_COUNT(shapes), NULL);
+    static const rigging unused;
+    check_tube(&on, shapes, TEST_COUNT(shapes), &unused);
 
     enum { PROPS = 3 };
     const sheet prop = make_sheet(24, 0, 1);
