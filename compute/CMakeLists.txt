@@ -2,6 +2,7 @@ option(KNEAD_LOAD_OPENCL "Open the OpenCL loader at run time, so that a game sta
 
 find_package(Threads REQUIRED)
 find_path(KNEAD_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(KNEAD_JSMN_INCLUDE_DIR jsmn.h REQUIRED)
 find_path(KNEAD_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h)
 find_path(KNEAD_VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkfft VkFFT)
 find_path(KNEAD_OPENCL_INCLUDE_DIR CL/cl_icd.h REQUIRED DOC "Khronos's OpenCL headers")
@@ -57,13 +58,22 @@ if(NOT WIN32 AND BUILD_SHARED_LIBS)
 elseif(NOT WIN32)
   target_sources(knead_compute PRIVATE common/output.c)
 endif()
+file(GLOB effect_reader CONFIGURE_DEPENDS common/effect_*.c common/json.c)
+target_sources(knead_compute PRIVATE ${effect_reader})
+add_library(knead_effect_reader INTERFACE)
+target_link_libraries(knead_effect_reader INTERFACE knead_common knead::compute)
+if(BUILD_SHARED_LIBS)
+  target_sources(knead_effect_reader INTERFACE ${effect_reader})
+  target_include_directories(knead_effect_reader SYSTEM INTERFACE ${KNEAD_JSMN_INCLUDE_DIR})
+  target_link_libraries(knead_effect_reader INTERFACE $<$<PLATFORM_ID:Linux>:m>)
+endif()
 
 target_compile_definitions(knead_compute PRIVATE CL_TARGET_OPENCL_VERSION=120
   $<$<PLATFORM_ID:Windows>:_CRT_SECURE_NO_WARNINGS>)
 target_link_libraries(knead_compute PRIVATE
   $<BUILD_INTERFACE:knead_compute_glad> ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Linux>:m>
   $<$<NOT:$<PLATFORM_ID:Windows>>:Threads::Threads>)
-foreach(package IN ITEMS OPENCL XXHASH VULKAN VKFFT)
+foreach(package IN ITEMS OPENCL XXHASH JSMN VULKAN VKFFT)
   if(KNEAD_${package}_INCLUDE_DIR)
     target_include_directories(knead_compute SYSTEM PRIVATE ${KNEAD_${package}_INCLUDE_DIR})
   endif()

@@ -1,4 +1,4 @@
-/* What an effect file says. docs/effects.md describes each key. */
+/* What an effect file says. docs/effect-files.md describes each key. */
 #ifndef KN_EFFECT_FILE_H
 #define KN_EFFECT_FILE_H
 

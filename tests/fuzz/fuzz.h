@@ -21,10 +21,8 @@ static inline _Noreturn void fuzz_fail(const char *property, const char *file, i
 static inline kn_build *fuzz_build(void)
 {
     static const kn_heap heap;
-    kn_build *build = kn_heap_zeroed(&heap, 1, sizeof *build);
+    kn_build *build = kn_new_build(&heap);
     REQUIRE(build);
-    build->arena.heap = &heap;
-    build->source.text.arena = &build->arena;
     return build;
 }
 

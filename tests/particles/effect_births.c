@@ -84,14 +84,14 @@ static sighting fly_for_a_while(kn_play_desc desc)
 {
     open_pool((kn_particles_desc){.capacity = 256});
     play(effect_of("{'name': 'a', 'burst': 20, 'shape': 'sphere', 'radius': 0.3, 'speed': [1, 2],"
-                   " 'position': [1, 0, 0], 'lifetime': [0.2, 2], 'size': [0.1, 0.2], 'forces': ["
+                   " 'position': [1, 0, 0], 'lifetime': [0.2, 1], 'size': [0.1, 0.2], 'forces': ["
                    "  {'kind': 'attractor', 'position': [0, 1, 0], 'strength': 3},"
                    "  {'kind': 'vortex', 'vector': [0, 1, 0], 'strength': 2},"
                    "  {'kind': 'drag', 'strength': 0.5}]},"
                    "{'trigger': 'death', 'parent': 'a', 'count': 3, 'shape': 'cone', 'speed': 1,"
                    " 'position': [0, 0, 0.5]}"),
          desc);
-    advance(0.5);
+    for (size_t frame = 0; frame < 5; frame++) advance(0.1);
     return look();
 }
 

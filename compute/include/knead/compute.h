@@ -150,7 +150,7 @@ typedef struct kn_desc {
     kn_gl_loader gl_loader; /* without one, Knead is a plain OpenCL module */
     kn_share share;         /* by default KNEAD_SHARE, else automatic */
     kn_fetch fetch;
-    bool hot_reload;       /* watch programs' files, and rebuild them on another thread */
+    bool hot_reload;       /* watch programs and effects, and rebuild them on another thread */
     bool validate;         /* check each launch for NaNs and writes past a buffer's end; slow */
     bool no_cache;         /* neither read nor write binaries and tuning results */
     const char *cache_dir; /* by default KNEAD_CACHE_DIR, else the platform's */
@@ -771,8 +771,8 @@ KN_API kn_status kn_adjust(kn_context *kn, kn_kernel kernel, const char *arg, co
  * read, or is not on disk. */
 KN_API kn_status kn_save_params(kn_context *kn, kn_program program);
 
-/* Rebuilds, on another thread, the programs that use this file; NULL means any file. It is for
- * files that `read_file` serves, and needs no hot_reload. Unchanged text builds nothing. */
+/* Rebuilds, on another thread, the programs and effects that use this file; NULL means any file. It
+ * is for files that `read_file` serves, and needs no hot_reload. Unchanged text builds nothing. */
 KN_API kn_status kn_file_changed(kn_context *kn, const char *path);
 
 /* With review_reloads: the rebuilt program that waits for a verdict, or null and no error. It is

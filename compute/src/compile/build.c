@@ -66,6 +66,15 @@ kn_status kn_refuse_build(kn_build *build, kn_status status, kn_place place, con
     return build->status = status;
 }
 
+kn_build *kn_new_build(const kn_heap *heap)
+{
+    kn_build *build = kn_heap_zeroed(heap, 1, sizeof *build);
+    if (!build) return NULL;
+    build->arena.heap = heap;
+    build->source.text.arena = &build->arena;
+    return build;
+}
+
 void kn_free_build(const kn_heap *heap, kn_build *build)
 {
     if (!build) return;

@@ -1,5 +1,6 @@
 /* One attempt to build a program's files, and all that is known of the result. Making one reads
- * only those parts of the context that never change, so the build thread can do it. */
+ * only those parts of the context that never change, so the build thread can do it. A layer's own
+ * kind of file, such as an effect's, has only a source, diagnostics and `contents`. */
 #ifndef KN_BUILD_H
 #define KN_BUILD_H
 
@@ -64,6 +65,7 @@ typedef struct kn_build {
     KN_ARRAY(kn_diagnostic) diagnostics;
 
     kn_source source;
+    const void *contents; /* in the arena */
     kn_outline outline;
     kn_hash code; /* of what the compiler saw, which has no comments */
     cl_program program;
@@ -93,6 +95,7 @@ typedef struct kn_job {
 /* NULL only for lack of memory; otherwise `status` and `diagnostics` tell how it went. */
 kn_build *kn_make_build(const kn_context *kn, const kn_recipe *recipe, const kn_tuning *tuning,
                         cl_context compiler);
+kn_build *kn_new_build(const kn_heap *heap); /* of nothing yet */
 void kn_free_build(const kn_heap *heap, kn_build *build);
 
 kn_entry *kn_find_entry(const kn_build *build, const char *name);

@@ -48,8 +48,10 @@ static void rebuild(kn_context *kn, kn_watch *watch, kn_arena *scratch)
     kn_monitor_unlock(builder->monitor);
 
     kn_build *build =
-        kn_make_build(kn, &watch->recipe, &tuning, builder->compiler ? builder->compiler : kn->cl);
+        watch->make(kn, &watch->recipe, &tuning, builder->compiler ? builder->compiler : kn->cl);
+    kn_monitor_lock(builder->monitor);
     const bool out_of_memory = !build || !kn_remember_files(watch, build);
+    kn_monitor_unlock(builder->monitor);
     watch->unpublished = false;
     /* Text that has changed again may have been half written. */
     watch->unpublished = out_of_memory || kn_find_edit(kn, watch, false, scratch) != KN_NO_EDIT;
@@ -167,11 +169,20 @@ void kn_retire_build(kn_context *kn, kn_build *build)
     wake_and_unlock(kn->builder);
 }
 
-kn_status kn_request_poll(kn_context *kn, kn_watch *watch, kn_problem *problem)
+static bool is_building(const kn_watch *watch)
 {
-    KN_TRY(start_thread(kn, problem));
+    return watch->building || watch->ready || watch->requests != watch->served;
+}
+
+kn_status kn_file_changed(kn_context *kn, const char *path)
+{
+    if (!kn) return KN_ERROR_USAGE;
+    kn_problem problem;
+    if (start_thread(kn, &problem) != KN_OK) return kn_report(kn, "kn_file_changed", &problem);
     kn_monitor_lock(kn->builder->monitor);
-    watch->requests++;
+    /* A build under way may include files that are not known here yet. */
+    for (kn_watch *watch = kn->builder->watches; watch; watch = watch->next)
+        watch->requests += !path || is_building(watch) || kn_uses_file(watch, path);
     wake_and_unlock(kn->builder);
     return KN_OK;
 }
@@ -192,7 +203,7 @@ kn_build *kn_take_ready(kn_context *kn, kn_watch *watch)
 bool kn_is_building(kn_context *kn, const kn_watch *watch)
 {
     kn_monitor_lock(kn->builder->monitor);
-    const bool building = watch->building || watch->ready || watch->requests != watch->served;
+    const bool building = is_building(watch);
     kn_monitor_unlock(kn->builder->monitor);
     return building;
 }

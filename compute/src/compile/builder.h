@@ -1,5 +1,5 @@
-/* The build thread. It watches programs' files, builds what changed, and leaves the result for
- * the context's thread to swap in. */
+/* The build thread. It watches programs' and effects' files, builds what changed, and leaves the
+ * result for the context's thread to swap in. */
 #ifndef KN_BUILDER_H
 #define KN_BUILDER_H
 

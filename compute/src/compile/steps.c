@@ -24,10 +24,8 @@ static kn_status run_steps(const kn_job *job, kn_problem *problem)
 static kn_build *try_build(const kn_context *kn, const kn_recipe *recipe, const kn_tuning *tuning,
                            cl_context compiler, const kn_repeats *repeats)
 {
-    kn_build *build = kn_heap_zeroed(&kn->heap, 1, sizeof *build);
+    kn_build *build = kn_new_build(&kn->heap);
     if (!build) return NULL;
-    build->arena.heap = &kn->heap;
-    build->source.text.arena = &build->arena;
 
     const kn_job job = {kn,
                         &kn->device,

@@ -11,16 +11,19 @@
 /* FAT's clock ticks this slowly, and a second save within one tick leaves the stamp as it was. */
 #define COARSEST_TICK (2000 * MILLISECOND)
 
-kn_watch *kn_make_watch(const kn_context *kn, const kn_program_desc *desc)
+kn_watch *kn_make_watch(const kn_context *kn, const kn_program_desc *desc,
+                        const char *working_folder, kn_build_maker *make)
 {
     kn_watch *watch = kn_heap_zeroed(&kn->heap, 1, sizeof *watch);
     if (!watch) return NULL;
     kn_arena *arena = &watch->arena;
     arena->heap = watch->file_arena.heap = &kn->heap;
+    watch->make = make;
     kn_recipe *recipe = &watch->recipe;
     recipe->fast_math = desc->fast_math;
     recipe->review_reloads = desc->review_reloads;
-    recipe->working_folder = kn_absolute_path(arena, ".");
+    recipe->working_folder =
+        working_folder ? kn_arena_string(arena, working_folder) : kn_absolute_path(arena, ".");
     recipe->path = kn_arena_string(arena, desc->path);
     recipe->source = kn_arena_string(arena, desc->source);
     recipe->label = kn_arena_string(arena, desc->label  ? desc->label
@@ -63,6 +66,22 @@ bool kn_remember_files(kn_watch *watch, const kn_build *build)
     watch->files = next.files;
     watch->dirty = true;
     return true;
+}
+
+static const char *base_name(const char *path)
+{
+    const char *name = path + strlen(path);
+    while (name > path && name[-1] != '/' && name[-1] != '\\') name--;
+    return name;
+}
+
+/* By the last part of the name alone, as a path has many spellings and a false match builds
+ * nothing. */
+bool kn_uses_file(const kn_watch *watch, const char *path)
+{
+    for (size_t i = 0; i < watch->files.count; i++)
+        if (strcmp(base_name(watch->files.items[i].path), base_name(path)) == 0) return true;
+    return false;
 }
 
 static bool has_new_stamp(const kn_watch *watch)

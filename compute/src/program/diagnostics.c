@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-static void describe(const kn_diagnostic *diagnostic, char text[KN_MESSAGE_SIZE])
+void kn_describe_diagnostic(const kn_diagnostic *diagnostic, char text[KN_MESSAGE_SIZE])
 {
     snprintf(text, KN_MESSAGE_SIZE, "%s:%u:%u: %s: %s", diagnostic->place.file,
              diagnostic->place.line, diagnostic->place.column,
@@ -15,7 +15,7 @@ void kn_first_error(const kn_build *build, char text[KN_MESSAGE_SIZE])
     *text = '\0';
     for (size_t i = 0; i < build->diagnostics.count && !*text; i++)
         if (build->diagnostics.items[i].level == KN_LOG_ERROR)
-            describe(&build->diagnostics.items[i], text);
+            kn_describe_diagnostic(&build->diagnostics.items[i], text);
 }
 
 void kn_announce_build(kn_context *kn, const kn_build *build, bool fail)
@@ -23,7 +23,7 @@ void kn_announce_build(kn_context *kn, const kn_build *build, bool fail)
     for (size_t i = 0; i < build->diagnostics.count; i++) {
         const kn_diagnostic *diagnostic = &build->diagnostics.items[i];
         char text[KN_MESSAGE_SIZE];
-        describe(diagnostic, text);
+        kn_describe_diagnostic(diagnostic, text);
         if (fail && diagnostic->level == KN_LOG_ERROR) {
             kn_fail(kn, build->status, "%s",
                     build->status == KN_ERROR_FILE ? diagnostic->text : text);

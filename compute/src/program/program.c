@@ -46,7 +46,7 @@ static bool has_editable_file(const kn_build *build)
     return false;
 }
 
-static bool build_first(kn_context *kn, kn_program_object *program)
+static bool build_first(kn_context *kn, kn_program_object *program, bool even_if_broken)
 {
     kn_watch *watch = program->watch;
     kn_build *build = kn_make_build(kn, &watch->recipe, &watch->tuning, kn->cl);
@@ -60,24 +60,24 @@ static bool build_first(kn_context *kn, kn_program_object *program)
     *(built ? &program->running : &program->refused) = build;
     program->version = built;
     kn_account_build(kn, program, build);
-    kn_announce_build(kn, build, !built);
-
-    if (!built && !(editable && build->status == KN_ERROR_BUILD)) return false;
+    if (!even_if_broken) {
+        kn_announce_build(kn, build, !built);
+        if (!built && !(editable && build->status == KN_ERROR_BUILD)) return false;
+    }
     if (kn_remember_files(watch, build)) return true;
     kn_fail_memory(kn);
     return false;
 }
 
-static kn_program_object *load(kn_context *kn, const kn_program_desc *desc)
+static kn_program_object *load_watched(kn_context *kn, kn_watch *watch, bool even_if_broken)
 {
     kn_problem problem;
-    kn_watch *watch = kn_make_watch(kn, desc);
     if (!watch) {
         kn_fail_memory(kn);
         return NULL;
     }
     kn_program_object *program = kn_add_program(kn, watch);
-    if (program && build_first(kn, program)) {
+    if (program && build_first(kn, program, even_if_broken)) {
         if (kn_start_watch(kn, watch, &problem) == KN_OK) return program;
         kn_report(kn, watch->recipe.label, &problem);
     }
@@ -87,6 +87,18 @@ static kn_program_object *load(kn_context *kn, const kn_program_desc *desc)
     }
     kn_free_watch(kn, watch);
     return NULL;
+}
+
+static kn_program_object *load(kn_context *kn, const kn_program_desc *desc)
+{
+    return load_watched(kn, kn_make_watch(kn, desc, NULL, kn_make_build), false);
+}
+
+kn_program_object *kn_load_even_if_broken(kn_context *kn, kn_watch *watch)
+{
+    kn_program_object *program = load_watched(kn, watch, true);
+    if (program) program->held = true;
+    return program;
 }
 
 kn_program kn_load_program_sized(kn_context *kn, const kn_program_desc *given, size_t desc_size)

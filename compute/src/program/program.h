@@ -27,6 +27,10 @@ kn_program_object *kn_program_of(kn_context *kn, kn_program program);
 kn_program_object *kn_add_program(kn_context *kn, kn_watch *watch);
 kn_program_object *kn_program_by_path(kn_context *kn, const char *path);
 
+/* As kn_load_program, but a file that is missing or does not build is left for the caller to
+ * report. It takes the watch over. NULL, for either, means a lack of memory, which it reports. */
+kn_program_object *kn_load_even_if_broken(kn_context *kn, kn_watch *watch);
+
 /* Ends the program if no handle or kernel is left. */
 void kn_release_program(kn_context *kn, kn_program_object *program);
 void kn_destroy_programs(kn_context *kn); /* and every kernel */
@@ -41,6 +45,7 @@ void kn_refuse_empty(kn_build *build);
 
 /* Logs the diagnostics. With `fail`, the first error is also the call's failure. */
 void kn_announce_build(kn_context *kn, const kn_build *build, bool fail);
+void kn_describe_diagnostic(const kn_diagnostic *diagnostic, char text[KN_MESSAGE_SIZE]);
 void kn_first_error(const kn_build *build, char text[KN_MESSAGE_SIZE]);
 
 void kn_take_rebuilds(kn_context *kn);

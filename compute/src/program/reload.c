@@ -114,35 +114,3 @@ kn_status kn_reject_reload(kn_context *kn, kn_program handle, kn_place place, co
     refuse(kn, program, build);
     return KN_OK;
 }
-
-static const char *base_name(const char *path)
-{
-    const char *name = path + strlen(path);
-    while (name > path && name[-1] != '/' && name[-1] != '\\') name--;
-    return name;
-}
-
-/* By the last part of the name alone, as a path has many spellings and a false match builds
- * nothing. */
-static bool uses_file(const kn_build *build, const char *path)
-{
-    for (size_t i = 0; i < build->source.files.count; i++)
-        if (strcmp(base_name(build->source.files.items[i].path), base_name(path)) == 0) return true;
-    return false;
-}
-
-kn_status kn_file_changed(kn_context *kn, const char *path)
-{
-    if (!kn) return KN_ERROR_USAGE;
-    const kn_program_object *program;
-    for (size_t cursor = 0; (program = kn_pool_next(&kn->programs, &cursor));) {
-        if (program->is_proposal) continue;
-        const kn_build *latest = kn_latest_build(program->proposal ? program->proposal : program);
-        /* A build under way may include files that are not known here yet. */
-        if (path && !uses_file(latest, path) && !kn_is_building(kn, program->watch)) continue;
-        kn_problem problem;
-        if (kn_request_poll(kn, program->watch, &problem) != KN_OK)
-            return kn_report(kn, "kn_file_changed", &problem);
-    }
-    return KN_OK;
-}

@@ -99,6 +99,18 @@ const char *kn_locate(const kn_recipe *recipe, kn_arena *arena, const char *path
     return join(arena, recipe->working_folder, strlen(recipe->working_folder), path);
 }
 
+static size_t folder_size_of(const char *path)
+{
+    size_t size = strlen(path);
+    while (size && !is_separator(path[size - 1])) size--;
+    return size;
+}
+
+const char *kn_path_beside(kn_arena *arena, const char *path, const char *name)
+{
+    return join(arena, path, folder_size_of(path), name);
+}
+
 static size_t look_outside(const kn_desc *hooks, const kn_recipe *recipe, kn_source *source,
                            char *path)
 {
@@ -165,7 +177,5 @@ size_t kn_find_include(const kn_desc *hooks, const kn_recipe *recipe, kn_source 
                        size_t includer, const char *name, bool quoted)
 {
     const char *path = source->files.items[includer].path;
-    size_t folder_size = strlen(path);
-    while (folder_size && !is_separator(path[folder_size - 1])) folder_size--;
-    return search(hooks, recipe, source, path, folder_size, !quoted, name);
+    return search(hooks, recipe, source, path, folder_size_of(path), !quoted, name);
 }

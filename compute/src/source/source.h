@@ -71,6 +71,9 @@ typedef struct kn_source {
 /* Where a path is on disk. */
 const char *kn_locate(const kn_recipe *recipe, kn_arena *arena, const char *path);
 
+/* A name from the folder of the file at `path`. */
+const char *kn_path_beside(kn_arena *arena, const char *path, const char *name);
+
 /* Reads the file from its home. Safe on the build thread. */
 void kn_read_file(const kn_desc *hooks, kn_arena *arena, kn_file *file);
 
