@@ -187,6 +187,104 @@ TEST(each_instance_meets_the_placements_of_its_mask)
     free_sheet(&on);
 }
 
+/* These steps ask for self_distance only so that the tests share one build of the kernel. */
+static void run(const sheet *of, kn_cloth cloth, kn_cloth_step step, size_t frames)
+{
+    step.self_distance = 0.01f;
+    for (size_t frame = 0; frame < frames; frame++) assert_ok(kn_step_cloth(kn, cloth, &step));
+    read_sheet(of);
+}
+
+TEST(a_floor_stops_cloth_that_gravity_or_wind_brings_in_a_few_long_substeps)
+{
+    if (under_oclgrind()) skip_because("it is too slow under Oclgrind");
+    static const point floor[] = {{-9, -0.3f, -9}, {9, -0.3f, -9}, {0, -0.3f, 9}};
+    const kn_tree tree = make_tree(upload_view(floor, 3, sizeof(point)), (uint32_t[]){0, 1, 2}, 3);
+    const kn_cloth_step steps[] = {{0.25f, 1, {0, -10}, .tree = tree, .tree_distance = 0.01f},
+                                   {0.5f, 8, {0, -10}, .tree = tree, .tree_distance = 0.01f},
+                                   {0.1f, 4, .wind = {0, -20}, 10, .tree = tree}};
+    for (size_t i = 0; i < TEST_COUNT(steps); i++) {
+        const sheet on = make_sheet(6, 0, 1);
+        run(&on, make_cloth(&on), steps[i], 4);
+        for (size_t k = 0; k < on.count; k++) assert_close(on.now[k][1], -0.2, 0.095);
+        free_sheet(&on);
+    }
+}
+
+/* Funnels of three sides: the corner of a room, and a sharper one. */
+TEST(thin_cloth_stays_in_an_inside_corner)
+{
+    if (under_oclgrind()) skip_because("it is too slow under Oclgrind");
+    for (size_t sharp = 0; sharp < 2; sharp++) {
+        const float slope = sharp ? 2.2f : sqrtf(2), tip = -2;
+        point funnel[4] = {{0.4f, tip, 0.45f}}, out[3];
+        for (size_t i = 0; i < 3; i++) {
+            const float angle = 2.0943951f * (float)i;
+            memcpy(funnel[1 + i],
+                   (point){0.4f + 8 * cosf(angle), tip + 4 * slope, 0.45f + 8 * sinf(angle)},
+                   sizeof(point));
+            memcpy(out[i], (point){-cosf(angle), 0, -sinf(angle)}, sizeof(point));
+        }
+        const kn_tree tree = make_tree(upload_view(funnel, 4, sizeof(point)),
+                                       (uint32_t[]){0, 1, 2, 0, 2, 3, 0, 3, 1}, 9);
+        const sheet on = make_sheet(8, 0, 1);
+        run(&on, make_cloth(&on),
+            (kn_cloth_step){1 / 30.0f, .gravity = {0, -10}, .bend_compliance = 1000, .tree = tree,
+                            .tree_distance = 0.002f},
+            60);
+        for (size_t k = 0; k < on.count; k++) {
+            const float *p = on.now[k];
+            assert_true(p[1] < -0.7f);
+            for (size_t i = 0; i < 3; i++)
+                assert_true(p[1] - tip >
+                            slope * (out[i][0] * (p[0] - 0.4f) + out[i][2] * (p[2] - 0.45f)));
+        }
+        free_sheet(&on);
+    }
+}
+
+TEST(thin_cloth_slides_freely_from_a_floor_up_a_slope)
+{
+    if (under_oclgrind()) skip_because("it is too slow under Oclgrind");
+    static const point ground[] = {
+        {-20, -0.002f, 0}, {1.5f, -0.002f, -20}, {1.5f, -0.002f, 20}, {21.5f, 1, 0}};
+    const kn_tree tree =
+        make_tree(upload_view(ground, 4, sizeof(point)), (uint32_t[]){0, 2, 1, 1, 2, 3}, 6);
+    const sheet on = make_sheet(6, 0, 1);
+    run(&on, make_cloth(&on),
+        (kn_cloth_step){0.1f, .gravity = {6, -10}, .tree = tree, .tree_distance = 0.002f}, 10);
+    for (size_t k = 0; k < on.count; k++) assert_close(on.now[k][0] - on.rest[k][0], 2.95, 0.1);
+    free_sheet(&on);
+}
+
+TEST(a_prop_or_an_anchor_that_moves_in_a_pause_gives_no_speed)
+{
+    if (under_oclgrind()) skip_because("it is too slow under Oclgrind");
+    point shelf[] = {{-9, -3, -9}, {9, -3, -9}, {0, -3, 9}}, up[36] = {{0}}, below[36];
+    const kn_view corners = upload_view(shelf, 3, sizeof(point));
+    const kn_tree tree = make_tree(corners, (uint32_t[]){0, 1, 2}, 3);
+    const sheet on = make_sheet(6, 0, 1);
+    const kn_cloth cloth = make_cloth(&on);
+    kn_cloth_step step = {1 / 60.0f, .tree = tree, .tree_distance = 0.05f};
+    for (size_t i = 0; i < on.count; i++) {
+        up[i][1] = 1;
+        memcpy(below[i], (point){on.rest[i][0], -3, on.rest[i][2]}, sizeof(point));
+    }
+    step.anchors = upload_view(below, on.count, sizeof(point));
+    step.anchor_normals = upload_view(up, on.count, sizeof(point));
+    run(&on, cloth, step, 1);
+
+    for (size_t i = 0; i < 3; i++) shelf[i][1] = -0.04f;
+    for (size_t i = 0; i < on.count; i++) below[i][1] = 0.005f;
+    step.anchors = upload_view(below, on.count, sizeof(point));
+    assert_ok(kn_write(kn, corners.buffer, corners.offset, sizeof shelf, shelf));
+    assert_ok(kn_refit_tree(kn, tree));
+    run(&on, cloth, (kn_cloth_step){0}, 1);
+    run(&on, cloth, step, 10);
+    for (size_t i = 0; i < on.count; i++) assert_close(on.now[i][1], 0.01, 1e-3);
+    free_sheet(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -196,6 +294,10 @@ int main(void)
         ENTRY(a_skinned_body_carries_cloth_however_fast_it_comes),
         ENTRY(a_new_cloth_does_not_feel_an_old_refit),
         ENTRY(each_instance_meets_the_placements_of_its_mask),
+        ENTRY(a_floor_stops_cloth_that_gravity_or_wind_brings_in_a_few_long_substeps),
+        ENTRY(thin_cloth_stays_in_an_inside_corner),
+        ENTRY(thin_cloth_slides_freely_from_a_floor_up_a_slope),
+        ENTRY(a_prop_or_an_anchor_that_moves_in_a_pause_gives_no_speed),
     };
     return RUN_WITHOUT_GL(tests);
 }

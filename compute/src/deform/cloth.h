@@ -24,7 +24,7 @@ enum {
 };
 
 /* As in kernels/knead/deform/cloth_data.cl. */
-enum { KN_MOST_NEAR = 24, KN_SEARCH_INTERVAL = 8 };
+enum { KN_MOST_NEAR = 24, KN_MOST_CONTACTS = 3, KN_SEARCH_INTERVAL = 8 };
 
 typedef struct kn_cloth_record {
     kn_topology topology;
@@ -51,8 +51,7 @@ typedef struct kn_instance_step {
     float gravity[4], wind[4], grab[4];
     float dt, substep, drag, damping, stretch_slack, bend_slack;
     uint32_t colliders, collider_count, grabbed, teleports, is_held, tree_mask;
-    float tree_distance, tree_friction, self_distance;
-    uint32_t unused;
+    float tree_distance, tree_friction, self_distance, drift;
 } kn_instance_step;
 
 /* What the instances' steps have in common. */
@@ -67,5 +66,8 @@ typedef struct kn_cloth_plan {
 /* `upload` holds the cloth's staging. */
 void kn_launch_cloth(kn_call *call, kn_cloth_record *cloth, const kn_cloth_plan *plan,
                      kn_view upload);
+
+/* For a step in which no time passes: what has moved by now will give the cloth no velocity. */
+void kn_pause_cloth(kn_call *call, kn_cloth_record *cloth);
 
 #endif

@@ -147,7 +147,7 @@ void kn_launch_cloth(kn_call *call, kn_cloth_record *cloth, const kn_cloth_plan 
     if (plan->holds) add_buffer(call, cloth, KN_CLOTH_HOLDS, HOLD_SIZE);
     if (plan->tree.id) {
         step.tree = kn_get_tree_state(call, plan->tree);
-        add_buffer(call, cloth, KN_CLOTH_CONTACTS, CONTACT_SIZE);
+        add_buffer(call, cloth, KN_CLOTH_CONTACTS, (size_t)KN_MOST_CONTACTS * CONTACT_SIZE);
     }
     if (plan->collides_with_itself) {
         add_buffer(call, cloth, KN_CLOTH_TABLE, NEARNESS_SIZE);
@@ -161,4 +161,12 @@ void kn_launch_cloth(kn_call *call, kn_cloth_record *cloth, const kn_cloth_plan 
     if (!step.group && cloth->normals.buffer.id)
         call->status =
             kn_rebuild_normals(call->kn, cloth->topology, cloth->positions, cloth->normals);
+}
+
+void kn_pause_cloth(kn_call *call, kn_cloth_record *cloth)
+{
+    cloth->tree_refits = kn_find_tree_state(call->kn, cloth->tree).refits;
+    if (cloth->buffers[KN_CLOTH_HOLDS].id)
+        call->status = kn_fill(call->kn, cloth->buffers[KN_CLOTH_HOLDS], 0,
+                               cloth->count * cloth->instances * HOLD_SIZE, &(uint32_t){0}, 4);
 }

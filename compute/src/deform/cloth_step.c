@@ -125,6 +125,20 @@ static kn_view_words vectors_in_words(kn_view view)
     return kn_view_in_words(view);
 }
 
+static float length_of(const float v[3])
+{
+    return hypotf(hypotf(v[0], v[1]), v[2]);
+}
+
+/* How far gravity, the wind and the links may take a still particle between two searches. */
+static float find_drift(const kn_cloth_record *self, const kn_instance_step *args,
+                        uint32_t substeps)
+{
+    const float count = fminf((float)substeps, KN_SEARCH_INTERVAL), h = args->substep;
+    const float gained = length_of(args->gravity) * h + length_of(args->wind) * args->drag;
+    return 1.5f * gained * h * count * (count + 1) / 2 + 0.5f * self->mean_edge;
+}
+
 static kn_instance_step convert(const kn_cloth_record *self, const kn_cloth_step *step,
                                 uint32_t substeps)
 {
@@ -153,6 +167,7 @@ static kn_instance_step convert(const kn_cloth_record *self, const kn_cloth_step
     args.damping = -expm1f(-step->damping * h);
     args.stretch_slack = step->stretch_compliance * mass / h / h;
     args.bend_slack = step->bend_compliance * mass / h / h;
+    args.drift = find_drift(self, &args, substeps);
     return args;
 }
 
@@ -180,7 +195,10 @@ kn_status kn_step_cloth_sized(kn_context *kn, kn_cloth handle, const kn_cloth_st
         KN_TRY(check_step(kn, self, i, step, &plan));
         add_to_plan(self, step, &plan);
     }
-    if (!plan.substeps && !plan.teleports) return KN_OK;
+    if (!plan.substeps && !plan.teleports) {
+        kn_pause_cloth(&call, self);
+        return call.status;
+    }
 
     const size_t steps_size = self->instances * sizeof(kn_instance_step);
     const size_t size = steps_size + plan.collider_count * sizeof(kn_cloth_collider);

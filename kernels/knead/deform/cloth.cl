@@ -27,7 +27,7 @@ static cloth open_cloth(uint instance, uint turns, CLOTH)
                    velocities + first,
                    facings + 4 * first,
                    holds + (args.holds ? first : 0),
-                   contacts + (TREE ? first : 0),
+                   contacts + (TREE ? MOST_CONTACTS * first : 0),
                    table + (SELF ? first : 0),
                    near + (SELF ? MOST_NEAR * first : 0),
                    args.count};

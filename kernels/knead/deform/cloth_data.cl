@@ -40,7 +40,7 @@ typedef struct instance_step {
     uint tree_mask;
     float tree_distance, tree_friction; /* the distance is 0 without a tree */
     float self_distance;
-    uint unused;
+    float drift; /* how far forces may take a still particle between two searches */
 } instance_step;
 
 /* kn_cloth_collider */
@@ -68,10 +68,10 @@ typedef struct hold {
     float4 normal;   /* zeros if it may go behind */
 } hold;
 
-/* The plane that keeps a particle off a tree's nearest triangle, where the step ends. */
+/* The plane that keeps a particle off one of a tree's triangles, where the step ends. */
 typedef struct contact {
     float4 plane; /* a normal, and the least product of that with a position; zeros if none */
-    float4 velocity;
+    float4 velocity; /* in a particle's first, w is how many more it has */
 } contact;
 
 /* A particle's part of a hash table of cells, and of the lists that are gathered from it. */
@@ -81,6 +81,7 @@ typedef struct nearness {
 } nearness;
 
 #define MOST_NEAR 24      /* as in cloth.h */
+#define MOST_CONTACTS 3   /* the same: enough for the corner of a room */
 #define SEARCH_INTERVAL 8 /* the same: in substeps, between searches for what is near */
 
 /* One instance. */
@@ -94,9 +95,9 @@ typedef struct cloth {
     global float4 *velocities;
     global half *facings; /* w is how firmly the grab holds the particle */
     global hold *holds;
-    global contact *contacts;
+    global contact *contacts; /* each particle's first, then each one's second, and so on */
     global nearness *table;
-    global link *near; /* each particle's first, then each one's second, and so on */
+    global link *near; /* in the same order */
     uint count;
 } cloth;
 

@@ -1,5 +1,5 @@
 /* Every few substeps, finds what each particle may touch in the next few: other particles, and a
- * tree's nearest triangle. */
+ * tree's nearest triangles. */
 #ifndef KNEAD_DEFORM_CONTACTS_CL
 #define KNEAD_DEFORM_CONTACTS_CL
 
@@ -72,19 +72,50 @@ static inline void find_near(const cloth *self, uint id)
 #include <knead/tree/triangle.cl>
 #include <knead/tree/walk.cl>
 
-/* `after` is how many substeps follow the next. Each triangle is taken where it is at that moment,
- * so one that moves fast still finds the particle on the right side. */
-static inline void find_contact(const cloth *self, uint id, uint after, global const kn_tree *tree,
-                                bool tree_moves)
+/* How far a point stands out from the surfaces that the particle's first `count` contacts touch,
+ * `left` seconds before the step ends. */
+static inline float clearance(const cloth *self, uint id, uint count, float3 point, float left)
+{
+    float least = INFINITY;
+    for (uint i = 0; i < count; i++) {
+        const contact met = self->contacts[i * self->count + id];
+        least = fmin(least, dot(met.plane.xyz, point + met.velocity.xyz * left) - met.plane.w);
+    }
+    return least + self->step->tree_distance;
+}
+
+/* Whether one of those contacts already keeps the particle off all of a triangle. */
+static inline bool is_hidden(const cloth *self, uint id, uint count, const float3 *corners,
+                             float3 origin, float left)
+{
+    const float distance = self->step->tree_distance;
+    bool hidden = false;
+    for (uint i = 0; i < count; i++) {
+        const contact met = self->contacts[i * self->count + id];
+        const float3 out = met.plane.xyz;
+        const float highest =
+            fmax(fmax(dot(out, corners[0]), dot(out, corners[1])), dot(out, corners[2]));
+        hidden |= highest + dot(out, origin + met.velocity.xyz * left) < met.plane.w - distance / 2;
+    }
+    return hidden;
+}
+
+/* Adds the nearest triangle that the first `count` contacts do not hide. Returns whether the
+ * particle could cross a triangle before the next search, so that it is worth looking for another.
+ *
+ * `left` is the time until the step ends. Each triangle is taken where it is at that moment, so one
+ * that moves fast still finds the particle on the right side. */
+static inline bool add_contact(const cloth *self, uint id, uint count, float left,
+                               global const kn_tree *tree, bool tree_moves)
 {
     global const instance_step *args = self->step;
-    if (!(args->tree_distance > 0 && args->substep > 0)) return;
-    const float left = (after + 1) * args->substep;
     const float3 v = self->velocities[id].xyz, p = self->latest[id].xyz - v * args->substep;
     /* The links may speed it up before the next search. */
-    const float reach = 1.5f * (args->tree_distance + length(v) * SEARCH_INTERVAL * args->substep);
+    const float time = 1.5f * SEARCH_INTERVAL * args->substep;
+    const float reach = length(v) * time + fmax(1.5f * args->tree_distance, args->drift);
 
     float nearest = INFINITY;
+    bool may_cross = false;
     contact found = {0, 0};
     kn_tree_stack stack;
     kn_tree_walk walk = kn_walk_sphere(tree, p, reach, args->tree_mask);
@@ -95,23 +126,43 @@ static inline void find_contact(const cloth *self, uint id, uint after, global c
             velocities[i] = (face.now[i] - face.before[i]) / args->dt;
             corners[i] = face.now[i] - velocities[i] * left - p;
         }
+        if (is_hidden(self, id, count, corners, p, left)) continue;
         const float4 closest = kn_closest_on_triangle(corners[0], corners[1], corners[2]);
+        const float3 carried =
+            velocities[0] * closest.x + velocities[1] * closest.y + velocities[2] * closest.z;
+        const float travel = fast_length(v - carried) * time + args->drift;
+        may_cross |= closest.w < travel * travel;
         if (closest.w < nearest && kn_has_area(face.now)) {
             nearest = closest.w;
             walk.limit = fmin(walk.limit, nearest);
             const float3 gap =
                 corners[0] * closest.x + corners[1] * closest.y + corners[2] * closest.z;
-            const float3 carried =
-                velocities[0] * closest.x + velocities[1] * closest.y + velocities[2] * closest.z;
-            /* On the triangle itself the gap is only rounding, so it leaves by the front. */
             const float3 front = cross(corners[1] - corners[0], corners[2] - corners[0]);
-            const bool touches = nearest < 1e-6f * args->tree_distance * args->tree_distance;
-            const float3 out = unit_or_up(touches ? (face.mirrored ? -front : front) : -gap);
+            float3 out = -gap;
+            /* A slope that starts at an earlier contact's surface must not stand as a wall. */
+            if (clearance(self, id, count, p + gap, left) < args->tree_distance / 4)
+                out = dot(front, gap) > 0 ? -front : front;
+            /* On the triangle itself the gap is only rounding, so it leaves by the front. */
+            if (nearest < 1e-6f * args->tree_distance * args->tree_distance)
+                out = face.mirrored ? -front : front;
+            out = unit_or_up(out);
             found.plane = (float4)(out, dot(out, p + gap + carried * left) + args->tree_distance);
             found.velocity.xyz = carried;
         }
     }
-    self->contacts[id] = found;
+    self->contacts[count * self->count + id] = found;
+    if (nearest < INFINITY) self->contacts[id].velocity.w = count;
+    return may_cross && nearest < INFINITY;
+}
+
+/* `after` is how many substeps follow the next. */
+static inline void find_contacts(const cloth *self, uint id, uint after, global const kn_tree *tree,
+                                 bool tree_moves)
+{
+    bool goes_on = self->step->tree_distance > 0 && self->step->substep > 0;
+#pragma unroll 1
+    for (uint count = 0; goes_on && count < MOST_CONTACTS; count++)
+        goes_on = add_contact(self, id, count, (after + 1) * self->step->substep, tree, tree_moves);
 }
 #else
 typedef uint kn_tree;
@@ -123,7 +174,7 @@ static inline void search(const cloth *self, const cloth_args *args, uint id, ui
 {
     if (SELF) find_near(self, id);
 #if TREE
-    find_contact(self, id, args->substeps - 1 - done, tree, args->tree_moves);
+    find_contacts(self, id, args->substeps - 1 - done, tree, args->tree_moves);
 #endif
 }
 

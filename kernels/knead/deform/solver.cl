@@ -154,6 +154,22 @@ static inline motion stay_near_anchor(motion now, global const hold *held, float
     return collide(now, (float4)(normal, dot(anchor - now.p, normal)), carried, 0, h);
 }
 
+/* In a sharp corner each plane pushes the particle into another, so they take several turns. */
+#define CORNER_TURNS 4
+
+static inline motion stay_off_tree(const cloth *self, uint id, motion now, float left)
+{
+    const uint count = 1 + (uint)self->contacts[id].velocity.w;
+    for (uint turns = count > 1 ? CORNER_TURNS * count : 1, i = 0; turns; turns--) {
+        const contact met = self->contacts[i * self->count + id];
+        const float depth = met.plane.w - dot(met.plane.xyz, now.p + met.velocity.xyz * left);
+        now = collide(now, (float4)(met.plane.xyz, depth), met.velocity.xyz,
+                      self->step->tree_friction, self->step->substep);
+        i = i + 1 < count ? i + 1 : 0;
+    }
+    return now;
+}
+
 /* Pushes it off the near particles that are too near, about as stiffly as a link would. */
 static inline float3 solve_near(const cloth *self, uint id, float3 p)
 {
@@ -190,12 +206,7 @@ static inline void substep(const cloth *self, uint id, uint after)
         now.v += shift * (1 / h);
 
         if (args->is_held) now = stay_near_anchor(now, self->holds + id, left, h);
-        if (TREE && args->tree_distance > 0) {
-            const float4 plane = self->contacts[id].plane;
-            const float3 carried = self->contacts[id].velocity.xyz;
-            const float depth = plane.w - dot(plane.xyz, now.p + carried * left);
-            now = collide(now, (float4)(plane.xyz, depth), carried, args->tree_friction, h);
-        }
+        if (TREE && args->tree_distance > 0) now = stay_off_tree(self, id, now, left);
         for (uint i = 0; i < args->collider_count; i++) {
             global const collider *solid = self->colliders + i;
             const float3 carried = xyz(solid->velocity);
