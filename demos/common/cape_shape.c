@@ -55,7 +55,13 @@ static void find_shoulders(figure *of)
     }
 }
 
-/* Returns the chest's joint. The head is left out, as it may overhang the collar. */
+/* The head is no part of the back, as it may overhang the collar. */
+static bool is_head(const figure *of, const limb *own)
+{
+    return own->centre[1] > of->collar && own->lowest > of->collar - 0.12f * of->height;
+}
+
+/* Returns the chest's joint. */
 static size_t find_back(figure *of)
 {
     const limb *chest = of->limbs;
@@ -63,9 +69,7 @@ static size_t find_back(figure *of)
     for (size_t i = 0; i < of->model->vertex_count; i++) {
         const float *p = of->model->positions + 3 * i, below = (of->collar - p[1]) / of->height;
         limb *own = limb_of(of, i);
-        const bool is_head =
-            own->centre[1] > of->collar && own->lowest > of->collar - 0.12f * of->height;
-        if (below < 0 || is_head || fabsf(p[0] - of->middle) > of->half_width) continue;
+        if (below < 0 || is_head(of, own) || fabsf(p[0] - of->middle) > of->half_width) continue;
         of->back = fminf(of->back, p[2]);
         if (below < 0.05f) of->collar_back = fminf(of->collar_back, p[2]);
         const bool is_central = fabsf(own->centre[0] - of->middle) < 0.04f * of->height;
@@ -98,6 +102,41 @@ static void cut(const figure *of, cape_shape *shape)
     }
 }
 
+/* The least z of the body at a point's x and y, or INFINITY beside the body. */
+static float back_at(const figure *of, const float *point)
+{
+    const kn_model *model = of->model;
+    float back = INFINITY;
+    for (const uint32_t *at = model->indices; at < model->indices + model->index_count; at += 3) {
+        float weights[3], sum = 0, z = 0;
+        for (size_t i = 0; i < 3; i++) {
+            const float *a = model->positions + (size_t)3 * at[(i + 1) % 3],
+                        *b = model->positions + (size_t)3 * at[(i + 2) % 3];
+            weights[i] =
+                (a[0] - point[0]) * (b[1] - point[1]) - (a[1] - point[1]) * (b[0] - point[0]);
+            sum += weights[i];
+            z += weights[i] * model->positions[(size_t)3 * at[i] + 2];
+        }
+        const bool covers = weights[0] * sum >= 0 && weights[1] * sum >= 0 && weights[2] * sum >= 0;
+        if (covers && sum != 0 && !is_head(of, limb_of(of, *at))) back = fminf(back, z / sum);
+    }
+    return back;
+}
+
+/* A broad, flat back leaves no room for the edges to curl. Around each vertex that the body holds
+ * back, the others may slope forwards only gently. */
+static void keep_behind(const figure *of, cape_shape *shape)
+{
+    for (size_t i = 0; i < CAPE_VERTICES; i++) {
+        const float *held = shape->positions[i], limit = back_at(of, held) - 0.012f * of->height;
+        for (size_t k = 0; k < CAPE_VERTICES; k++) {
+            float *p = shape->positions[k];
+            const float away = hypotf(p[0] - held[0], p[1] - held[1]);
+            p[2] = fminf(p[2], limit + 4 * away * away / of->height);
+        }
+    }
+}
+
 bool demo_shape_cape(const kn_model *model, cape_shape *shape)
 {
     figure body = {model, calloc(model->joint_count, sizeof(limb)),
@@ -112,6 +151,7 @@ bool demo_shape_cape(const kn_model *model, cape_shape *shape)
     shape->joint = find_back(&body);
     shape->height = body.height;
     cut(&body, shape);
+    keep_behind(&body, shape);
     free(body.limbs);
     return true;
 }

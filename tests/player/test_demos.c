@@ -79,6 +79,33 @@ static void a_real_knights_cape_stays_behind_him_as_he_dodges(void **state)
     }
 }
 
+/* Its trunk is a box, whose back is flat and as wide as the cape's top. */
+static void a_real_boxy_figures_cape_lies_behind_its_back(void **state)
+{
+    (void)state;
+    const mesh all = export_scene("character", "--mesh", test_real_model("character/character.glb"),
+                                  "--set", "capes=1", "--frames", "1");
+    const vertex *cape = last_cape(all);
+    size_t behind = 0;
+    for (size_t i = 0; i < all.triangle_count; i++) {
+        const vertex *first = all.vertices + all.triangles[i][0];
+        if (first >= cape || first->normal[2] > -0.99f) continue;
+        float least[2] = {INFINITY, INFINITY}, most[2] = {-INFINITY, -INFINITY};
+        for (size_t k = 0; k < 6; k++) {
+            const float value = all.vertices[all.triangles[i][k / 2]].position[k % 2];
+            least[k % 2] = fminf(least[k % 2], value);
+            most[k % 2] = fmaxf(most[k % 2], value);
+        }
+        for (const vertex *it = cape; it < cape + CAPE_VERTICES; it++) {
+            const float *p = it->position;
+            if (p[0] < least[0] || p[0] > most[0] || p[1] < least[1] || p[1] > most[1]) continue;
+            assert_true(p[2] < first->position[2]);
+            behind++;
+        }
+    }
+    assert_true(behind > 100);
+}
+
 /* A tetrahedron far from the origin, and much larger than the stage. */
 static const char *far_model(void)
 {
@@ -131,6 +158,7 @@ int main(void)
         cmocka_unit_test(a_real_knight_walks),
         cmocka_unit_test(each_of_a_crowd_wears_its_own_cape),
         cmocka_unit_test(a_real_knights_cape_stays_behind_him_as_he_dodges),
+        cmocka_unit_test(a_real_boxy_figures_cape_lies_behind_its_back),
         cmocka_unit_test(cloth_is_exported_in_the_models_coordinates),
         cmocka_unit_test(a_draped_sheet_rests_on_the_model_in_its_coordinates),
         cmocka_unit_test(tuning_a_demo_that_only_splats_says_what_to_try),
