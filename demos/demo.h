@@ -60,6 +60,7 @@ typedef struct demo_start {
     bool on_cpu;            /* choose smaller sizes */
     bool wait_if_broken;
     const struct outputs *outputs; /* for demo_check_model */
+    struct draft *draft;           /* an effect file's text; NULL for any other demo */
 
     /* The demo fills it in, and keeps it current. The camera frames its bounds, the panel and
      * --stats give its counts, and --export writes its geometry. With reads_mouse, the buttons are

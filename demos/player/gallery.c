@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "catalogue.h"
+#include "options.h"
 
 #define DECLARE(name) extern const demo_type name##_demo;
 EACH_DEMO(DECLARE)
@@ -69,6 +70,6 @@ const demo_type *find_demo_type(const char *name, kn_error *error)
     else if (!strpbrk(name, "./") && access(name, F_OK) != 0)
         demo_fail(error, "there is no demo or file called '%s'; knead list shows the demos", name);
     else
-        return &scene_demo;
+        return has_extension(name, ".json") ? &effect_demo : &scene_demo;
     return NULL;
 }

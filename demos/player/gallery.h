@@ -21,13 +21,14 @@ typedef struct gallery {
 
 const gallery *get_gallery(void);
 
-/* What runs a demo's name or a scene's file. If it is neither, returns NULL and says so. */
+/* What runs a demo's name, a scene's file or an effect's. If it is none, returns NULL and says so.
+ */
 const demo_type *find_demo_type(const char *name, kn_error *error);
 
 /* The built-in scene's file; its `data` is NULL if there is none of that name. */
 demo_file find_built_in_scene(const char *name);
 
-extern const demo_type scene_demo;
+extern const demo_type scene_demo, effect_demo;
 
 /* Each built-in file's name, then its contents; ends with NULL. */
 extern const char *const player_files[];

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 
+#include "draft.h"
 #include "report.h"
 
 static atomic_bool signalled;
@@ -44,6 +45,11 @@ static void on_span(void *user, const kn_span *span)
     trace_span(((listener *)user)->trace, span);
 }
 
+static int64_t on_read_file(void *user, const char *path, char *text, size_t capacity)
+{
+    return draft_serve(((listener *)user)->draft, path, text, capacity);
+}
+
 kn_engine *open_hidden_engine(const options *given, kn_error *error)
 {
     kn_engine_desc desc = {.width = given->width,
@@ -66,6 +72,7 @@ kn_context *open_context(host *self, kn_share share, listener *log)
                                 .validate = self->given->validate,
                                 .user = log,
                                 .log = on_log,
+                                .read_file = log->draft ? on_read_file : NULL,
                                 .trace = self->trace.file ? on_span : NULL});
 }
 

@@ -17,8 +17,9 @@ typedef struct host {
 /* Where a context's messages go. Its hooks point here, so this must not move. */
 typedef struct listener {
     trace *trace;
-    bool echo_errors; /* by default only the first is kept, for the command to say once */
-    bool quiet;       /* drop warnings */
+    struct draft *draft; /* if it is not NULL, the context reads its files from there */
+    bool echo_errors;    /* by default only the first is kept, for the command to say once */
+    bool quiet;          /* drop warnings */
     kn_error first_error;
 } listener;
 

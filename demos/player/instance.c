@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "draft.h"
 #include "gallery.h"
 #include "settings.h"
 
@@ -27,7 +28,17 @@ static bool check_flags(const instance *self, kn_error *error)
     return true;
 }
 
-/* A scene wires --set and judges failures itself, as it may wait on a broken file. */
+static bool open_draft(instance *self, kn_error *error)
+{
+    GError *why = NULL;
+    if (self->type != &effect_demo || (self->log.draft = draft_open(self->name, &why))) return true;
+    demo_fail(error, "%s", why->message);
+    g_error_free(why);
+    return false;
+}
+
+/* A scene or an effect judges failures itself, as it may wait on a broken file. A scene also wires
+ * --set. */
 static bool open_demo(instance *self, kn_error *error)
 {
     const bool is_scene = self->type->takes & DEMO_TAKES_WIRING;
@@ -35,7 +46,7 @@ static bool open_demo(instance *self, kn_error *error)
     const bool opened = self->type->open(self->state, &self->start, error);
     if (!self->info.error) self->info.error = "";
     if (opened && is_scene) return true;
-    if (opened && kn_last_status(self->kn) == KN_OK)
+    if (opened && (self->log.draft || kn_last_status(self->kn) == KN_OK))
         return set_params(self->kn, self->type, &self->options.sets, error);
     if (!*error->text) *error = self->log.first_error;
     return false;
@@ -57,6 +68,9 @@ output_kind find_clash(const instance *self, kn_error *why)
     output_kind found = find_output_in_model(planned, self->info.model, why);
     kn_program program;
     const char *file = NULL;
+    for (size_t i = 0;
+         self->log.draft && found == NO_OUTPUT && (file = draft_file(self->log.draft, i)); i++)
+        found = find_output(planned, file, why);
     for (size_t p = 0; (program = kn_program_at(self->kn, p)).id; p++)
         for (size_t i = 0; found == NO_OUTPUT && (file = kn_program_file(self->kn, program, i));
              i++)
@@ -68,7 +82,8 @@ static bool start(instance *self, host *on, const double *settings, const kn_inp
                   kn_error *error)
 {
     if (!check_flags(self, error) ||
-        !read_settings(self->type, &self->options.sets, self->settings, error))
+        !read_settings(self->type, &self->options.sets, self->settings, error) ||
+        !open_draft(self, error))
         return false;
     if (settings) memcpy(self->settings, settings, sizeof self->settings);
     if (!(self->kn = open_context(on, on->given->share, &self->log)))
@@ -89,6 +104,7 @@ static bool start(instance *self, host *on, const double *settings, const kn_inp
                                .on_cpu = device.type == KN_DEVICE_CPU,
                                .wait_if_broken = on->hot_reload && !on->given->frames,
                                .outputs = &on->outputs,
+                               .draft = self->log.draft,
                                .info = &self->info};
     return open_demo(self, error) && find_clash(self, error) == NO_OUTPUT;
 }
@@ -117,6 +133,7 @@ void close_instance(instance *self)
     if (!self) return;
     if (self->state && self->type->close) self->type->close(self->state);
     kn_destroy(self->kn);
+    draft_close(self->log.draft);
     free(self->state);
     free(self);
 }

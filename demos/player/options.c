@@ -30,12 +30,12 @@ static const struct {
     size_t most_operands;
 } commands[] = {
     [COMMAND_GALLERY] = {"", NULL, 0},
-    [COMMAND_RUN] = {"run", "a demo's name or a .cl file", 1},
+    [COMMAND_RUN] = {"run", "a demo's name, a .cl file or a .json effect", 1},
     [COMMAND_TUNE] = {"tune", "a demo's name or a .cl file", 1},
-    [COMMAND_CHECK] = {"check", "a .cl file", WORD_LIST_CAPACITY},
+    [COMMAND_CHECK] = {"check", "a .cl file or a .json effect", WORD_LIST_CAPACITY},
     [COMMAND_INFO] = {"info", NULL, 0},
     [COMMAND_LIST] = {"list", NULL, 0},
-    [COMMAND_NEW] = {"new", "the name of a .cl file to create", 1},
+    [COMMAND_NEW] = {"new", "the name of a .cl or .json file to create", 1},
     [COMMAND_HELP] = {"help", NULL, 0},
 };
 
@@ -257,10 +257,10 @@ void print_help(void)
     puts("Knead runs OpenCL kernels on OpenGL geometry, in place, and reloads them as you edit.\n"
          "\n"
          "  knead                    open the gallery\n"
-         "  knead run SCENE          open a built-in demo, or a .cl file\n"
+         "  knead run SCENE          open a built-in demo, a .cl scene or a .json effect\n"
          "  knead list               list the built-in demos\n"
-         "  knead new FILE.cl        write a starter scene\n"
-         "  knead check FILE.cl...   compile only\n"
+         "  knead new FILE           write a starter .cl scene or .json effect\n"
+         "  knead check FILE...      look for mistakes, and run nothing\n"
          "  knead tune SCENE         search group sizes and @tune values; remember the best\n"
          "  knead info [--json]      devices, the GL context, and which ways to share work\n"
          "  knead --help, --version\n"

@@ -66,11 +66,23 @@ static bool check_shaders(const outputs *self, const char *folder)
     return ok;
 }
 
+static bool is_effect_file(const char *path)
+{
+    char start[4096] = "";
+    FILE *file = has_extension(path, ".json") ? fopen(path, "rb") : NULL;
+    if (!file) return false;
+    start[fread(start, 1, sizeof start - 1, file)] = '\0';
+    fclose(file);
+    /* By its text, since an effect with a mistake in it is still someone's work. */
+    return strstr(start, "\"emitters\"") != NULL;
+}
+
 /* In `knead --trace w.cl` the scene is no input, as the flag has taken its name. */
 static bool check_json_name(const outputs *self, output_kind kind)
 {
     const char *path = self->paths[kind];
-    if (!path || !is_regular_file(path) || !(has_extension(path, ".cl") || kn_is_model_file(path)))
+    if (!path || !is_regular_file(path) ||
+        !(has_extension(path, ".cl") || kn_is_model_file(path) || is_effect_file(path)))
         return true;
     return report("%s would overwrite %s with JSON; give it a name of its own, such as %s.json",
                   flags[kind], path, flags[kind] + 2);
@@ -98,7 +110,7 @@ bool plan_outputs(outputs *self, const options *given, const char *shader_folder
                        [OUTPUT_TRACE] = given->trace}};
     const char *scene = given->operands.items[0], *mesh = given->demo.mesh;
     /* A built-in's name is no file's. What these two name in turn is checked once they are open. */
-    bool ok = check_input(self, scene && has_extension(scene, ".cl") ? scene : NULL) &&
+    bool ok = check_input(self, scene && strchr(scene, '.') ? scene : NULL) &&
               check_input(self, kn_is_model_file(mesh) ? mesh : NULL) &&
               check_shaders(self, shader_folder) && check_json_name(self, OUTPUT_STATS) &&
               check_json_name(self, OUTPUT_TRACE);

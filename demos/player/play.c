@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "commands.h"
+#include "draft.h"
 #include "gallery.h"
 #include "instance.h"
 #include "panel/panel.h"
@@ -104,10 +105,10 @@ static void reset_demo(player *self, const kn_input *input)
 static void open_dropped_file(player *self, const kn_input *input)
 {
     const instance *demo = self->demo;
-    if (has_extension(input->dropped, ".cl")) {
+    if (has_extension(input->dropped, ".cl") || has_extension(input->dropped, ".json")) {
         switch_demo(self, input->dropped, input);
     } else if (!kn_is_model_file(input->dropped)) {
-        demo_fail(&self->notice, "%s is neither a .cl file nor a model", input->dropped);
+        demo_fail(&self->notice, "%s is not a .cl file, a .json effect or a model", input->dropped);
         report("%s", self->notice.text);
     } else if ((demo->type->takes & DEMO_TAKES_MESH) && self->scene->triangles > 0) {
         demo_options wanted = demo->options;
@@ -143,7 +144,7 @@ static void report_reloads(player *self)
     kn_get_info(kn, &context);
     if (context.reloads_ok != self->reloads_ok) {
         self->notice.text[0] = self->failure.text[0] = '\0';
-        report("reloaded");
+        if (!self->demo->log.draft || !draft_is_edited(self->demo->log.draft)) report("reloaded");
     }
     kn_program program;
     if (context.reloads_failed != self->reloads_failed)
@@ -225,6 +226,7 @@ static void draw_panel(player *self, const kn_input *input)
 {
     panel_controls *controls = &self->controls;
     controls->scene = self->demo->name;
+    controls->effect = self->demo->log.draft;
     controls->hint = self->demo->type->hint;
     controls->error = *self->notice.text    ? self->notice.text
                       : *self->failure.text ? self->failure.text
@@ -332,16 +334,19 @@ static bool start(player *self)
 
     const kn_input *input = kn_poll_input(self->host.engine);
     if (!open_demo(self, name, &given->demo, NULL, input)) return false;
-    if (given->export_path && self->scene->gl_texture) return check_geometry(self);
+    if (given->export_path && (self->scene->gl_texture || self->demo->log.draft))
+        return check_geometry(self);
     return open_panel(self) &&
            (!given->record || start_recording(&self->recorder, given->record, input, given->dt)) &&
            (!given->trace || trace_start_writing(&self->host.trace, given->trace));
 }
 
-/* A scene that never ran has not loaded its model, so any file might be one of the model's. */
+/* A scene or an effect that never ran has not named its model or textures, so any file might be
+ * one of them. */
 static void keep_old_files_if_never_run(player *self)
 {
-    if (self->demo->type != &scene_demo || self->scene->elements) return;
+    const bool waits = self->demo->type == &scene_demo || *self->scene->error;
+    if (!waits || self->scene->elements) return;
     kn_error why;
     for (output_kind kind = 0; kind < NO_OUTPUT; kind++) {
         const char *path = self->host.outputs.paths[kind];

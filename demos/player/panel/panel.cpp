@@ -34,7 +34,7 @@ void draw_gallery(panel_controls *controls)
         if (running) ImGui::PopStyleColor();
         if (demo->summary && ImGui::IsItemHovered()) ImGui::SetTooltip("%s", demo->summary);
     }
-    wrapped(quiet, "Or drop a model or a .cl file here.");
+    wrapped(quiet, "Or drop a model, a scene or an effect here.");
 }
 
 void draw_playback(panel_controls *controls)
@@ -66,7 +66,8 @@ void draw_keys()
                                           {"R", "reset"},
                                           {"W", "wireframe"},
                                           {"V", "vsync"},
-                                          {"Ctrl+S", "save the sliders"},
+                                          {"Ctrl+S", "save the sliders or the effect"},
+                                          {"Ctrl+Z", "undo"},
                                           {"Ctrl+click", "type a slider's value"},
                                           {"Tab", "hide the panel"},
                                           {"Esc", "quit"}};
@@ -91,7 +92,7 @@ void draw_title(kn_context *kn, const panel_controls *controls)
 
 constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
                                    ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoNav;
-constexpr float margin = 0.8f, sidebar_width = 20; /* in em */
+constexpr float margin = 0.8f, sidebar_width = 20, editor_width = 24; /* in em */
 
 void draw_sidebar(panel *self, kn_context *kn, panel_controls *controls)
 {
@@ -101,7 +102,7 @@ void draw_sidebar(panel *self, kn_context *kn, panel_controls *controls)
     ImGui::Begin("Knead", nullptr, fixed);
     ImGui::PushItemWidth(em(11));
     draw_title(kn, controls);
-    if (controls->demo_count && section("Gallery")) draw_gallery(controls);
+    if (controls->demo_count && section("Gallery", !controls->effect)) draw_gallery(controls);
     if (kn && section("Parameters")) draw_params(self, kn, controls);
     if (section("Playback")) draw_playback(controls);
     if (kn && section("Speed")) draw_speed(self, kn);
@@ -109,6 +110,16 @@ void draw_sidebar(panel *self, kn_context *kn, panel_controls *controls)
     if (kn) draw_device(kn);
     if (section("Keys", false)) draw_keys();
     ImGui::PopItemWidth();
+    ImGui::End();
+}
+
+void draw_editor(panel *self, kn_context *kn, draft *effect)
+{
+    const ImVec2 display = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({display.x - em(margin), em(margin)}, ImGuiCond_Always, {1, 0});
+    ImGui::SetNextWindowSize({em(editor_width), std::max(display.y - em(2 * margin), em(8))});
+    ImGui::Begin("Effect", nullptr, fixed);
+    draw_effect_editor(self, kn, effect);
     ImGui::End();
 }
 
@@ -122,10 +133,11 @@ void draw_errors(const panel *self, kn_context *kn, const panel_controls *contro
 
     /* Beside the sidebar if there is room, else over it. */
     const ImVec2 display = ImGui::GetIO().DisplaySize;
-    const bool beside = !controls->hidden && display.x > em(sidebar_width + 14);
+    const float editor = controls->effect ? editor_width + margin : 0;
+    const bool beside = !controls->hidden && display.x > em(sidebar_width + editor + 14);
     const float left = em(beside ? sidebar_width + 2 * margin : margin);
     ImGui::SetNextWindowPos({left, display.y - em(margin)}, ImGuiCond_Always, {0, 1});
-    ImGui::SetNextWindowSize({display.x - left - em(margin), 0});
+    ImGui::SetNextWindowSize({display.x - left - em(margin + (beside ? editor : 0)), 0});
     ImGui::PushStyleColor(ImGuiCol_WindowBg, rgb(0x3a1418));
     ImGui::PushStyleColor(ImGuiCol_Border, rgb(bad));
     ImGui::Begin("Errors", nullptr, fixed | ImGuiWindowFlags_NoInputs);
@@ -159,7 +171,10 @@ void handle_key(panel *self, kn_context *kn, int key, panel_controls *controls)
     case GLFW_KEY_ESCAPE: controls->quit = true; break;
     case GLFW_KEY_Z | with_control: controls->undo = true; break;
     case GLFW_KEY_S | with_control:
-        if (kn) save(self, kn);
+        if (controls->effect)
+            save_effect(self, controls->effect, false);
+        else if (kn)
+            save(self, kn);
         break;
     default: break;
     }
@@ -227,6 +242,7 @@ void panel_draw(panel *self, kn_context *kn, const kn_input *input, panel_contro
     for (int i = 0; i < self->key_count; i++) handle_key(self, kn, self->keys[i], controls);
     self->key_count = 0;
     if (!controls->hidden) draw_sidebar(self, kn, controls);
+    if (!controls->hidden && controls->effect) draw_editor(self, kn, controls->effect);
     draw_errors(self, kn, controls);
     controls->wants_mouse = ImGui::GetIO().WantCaptureMouse;
     ImGui::Render();

@@ -29,10 +29,11 @@ typedef struct panel_controls {
     size_t demo_count;
     const panel_setting *settings;
     size_t setting_count;
-    const char *scene; /* the running demo's name, or its file */
-    const char *hint;  /* how to use it */
-    const char *error; /* over the picture, even when the panel is hidden. Programs' build errors
-                          and kn_shader_error are shown without it */
+    const char *scene;    /* the running demo's name, or its file */
+    const char *hint;     /* how to use it */
+    const char *error;    /* over the picture, even when the panel is hidden. Programs' build errors
+                             and kn_shader_error are shown without it */
+    struct draft *effect; /* the file to edit, if the demo is an effect */
     size_t elements, triangles;
     double time;     /* the scene's, in seconds */
     double frame_ms; /* the latest frame's; the panel keeps the history */

@@ -22,7 +22,7 @@ static bool edit_color(const kn_arg_info *arg, double *values)
     return edited;
 }
 
-static bool edit_value(const kn_arg_info *arg, double *values)
+bool edit_value(const kn_arg_info *arg, double *values)
 {
     const bool whole =
         arg->scalar != KN_FLOAT && arg->scalar != KN_DOUBLE && arg->scalar != KN_HALF;
@@ -97,6 +97,8 @@ static void draw_setting(const panel_setting &setting)
 void draw_params(panel *self, kn_context *kn, const panel_controls *controls)
 {
     for (size_t i = 0; i < controls->setting_count; i++) draw_setting(controls->settings[i]);
+    if (controls->effect)
+        return; /* its kernel's values are in its own file, and so in the editor */
     param_list list = {};
     panel_each_param(kn, draw_param, &list);
     if (!list.latest_kernel) {

@@ -21,6 +21,7 @@ struct panel {
     char notice[512];        /* how the latest save went */
     bool notice_is_error;
     double notice_until;
+    bool has_conflict; /* the latest save found the effect changed on disk */
     kn_buffer inspected;
     panel_summary summary;
     bool inspect_live;
@@ -41,8 +42,13 @@ ImVec2 share_of_row(int count);
 bool section(const char *name, bool open = true);
 
 /* sliders.cpp */
+bool edit_value(const kn_arg_info *arg, double *values);
 void draw_params(panel *self, kn_context *kn, const panel_controls *controls);
 void save(panel *self, kn_context *kn);
+
+/* effect_editor.cpp */
+void draw_effect_editor(panel *self, kn_context *kn, draft *file);
+void save_effect(panel *self, draft *file, bool even_in_conflict);
 
 /* readouts.cpp */
 void draw_speed(const panel *self, kn_context *kn);
