@@ -29,6 +29,7 @@ foreach(name saving swapping building)
   add_fixture_test(reload.${name} reload_${name} LABELS reload)
 endforeach()
 add_fixture_test(reload.hosting hosting LABELS reload)
+add_fixture_test(compute.prepare prepare LABELS reload)
 
 set(two_devices "POCL_DEVICES=pthread basic")
 foreach(name devices struct_sizes)

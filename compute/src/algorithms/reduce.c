@@ -12,7 +12,7 @@ static const char *defines_for(kn_reduction reduction, kn_scalar scalar)
          "T=float COMBINE=fmin IDENTITY=INFINITY"},
         {"T=uint COMBINE=max IDENTITY=0", "T=int COMBINE=max IDENTITY=INT_MIN",
          "T=float COMBINE=fmax IDENTITY=-INFINITY"}};
-    if (reduction == KN_BOUNDS) return "T=float COMBINE=fmin IDENTITY=INFINITY BOUNDS";
+    if (reduction == KN_BOUNDS) return KN_BOUNDS_DEFINES;
     return defines[reduction][scalar == KN_FLOAT ? 2 : scalar == KN_INT];
 }
 

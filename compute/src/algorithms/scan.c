@@ -1,8 +1,6 @@
 /* Scans, and compaction, which is a scan of its flags. */
 #include "common.h"
 
-enum { NVIDIA_GROUP = 256, NVIDIA_ITEMS = 48 };
-
 /* As scan_io.cl describes. */
 typedef struct scan {
     const char *defines;
@@ -23,16 +21,16 @@ static void pass_ends(kn_call *call, const scan *job)
 
 static void scan_in_one_pass(kn_call *call, const scan *job)
 {
-    const size_t tile = NVIDIA_GROUP * NVIDIA_ITEMS;
+    const size_t tile = KN_NVIDIA_SCAN_GROUP * KN_NVIDIA_SCAN_ITEMS;
     const size_t tiles = KN_MAX((job->input.count + tile - 1) / tile, 1);
     const kn_view board = kn_scratch_words(call, "scan board", 2 * (tiles + 1));
     kn_choose_variant(call, "algorithms/scan_nvidia", "scan", "%s GROUP=%d ITEMS=%d", job->defines,
-                      NVIDIA_GROUP, NVIDIA_ITEMS);
+                      KN_NVIDIA_SCAN_GROUP, KN_NVIDIA_SCAN_ITEMS);
     pass_ends(call, job);
     kn_pass_uint(call, "count", job->input.count);
     kn_pass_view(call, "limit", job->limit);
     kn_pass_buffer(call, "board", board.buffer);
-    kn_launch_items(call, tiles * NVIDIA_GROUP);
+    kn_launch_items(call, tiles * KN_NVIDIA_SCAN_GROUP);
 }
 
 static void scan_in_two_passes(kn_call *call, const scan *job)

@@ -2,7 +2,7 @@
 #include "common.h"
 
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, MOST_PASSES = 32 / DIGIT_BITS };
-enum { NVIDIA_GROUP = 384, NVIDIA_ITEMS = 19, NVIDIA_MOST_KEYS = 1 << 29 };
+enum { NVIDIA_MOST_KEYS = 1 << 29 };
 
 /* As in digits.cl. */
 enum { NO_VALUES, STORED_VALUES, INDEX_VALUES };
@@ -65,13 +65,13 @@ static void sort_portably(kn_call *call, const sort *job)
 
 static void pick_for_nvidia(kn_call *call, const char *kernel)
 {
-    kn_choose_variant(call, "algorithms/sort_nvidia", kernel, "GROUP=%d ITEMS=%d", NVIDIA_GROUP,
-                      NVIDIA_ITEMS);
+    kn_choose_variant(call, "algorithms/sort_nvidia", kernel, "GROUP=%d ITEMS=%d",
+                      KN_NVIDIA_SORT_GROUP, KN_NVIDIA_SORT_ITEMS);
 }
 
 static void sort_in_one_sweep(kn_call *call, const sort *job)
 {
-    const size_t count = job->desc->keys.count, tile = NVIDIA_GROUP * NVIDIA_ITEMS;
+    const size_t count = job->desc->keys.count, tile = KN_NVIDIA_SORT_GROUP * KN_NVIDIA_SORT_ITEMS;
     const size_t tiles = (count + tile - 1) / tile;
     const kn_view counts = kn_scratch_words(call, "digit counts", MOST_PASSES * DIGITS);
     const kn_view board = kn_scratch_words(call, "sort board", job->passes * tiles * DIGITS);
@@ -80,7 +80,8 @@ static void sort_in_one_sweep(kn_call *call, const sort *job)
     kn_pass_buffer(call, "counts", counts.buffer);
     kn_pass_buffer(call, "board", board.buffer);
     kn_pass_uint(call, "board_fours", board.count / 4);
-    kn_launch_items(call, KN_MIN(tiles, (size_t)call->form.compute_units * 4) * NVIDIA_GROUP);
+    kn_launch_items(call,
+                    KN_MIN(tiles, (size_t)call->form.compute_units * 4) * KN_NVIDIA_SORT_GROUP);
     const bool counted = !call->status;
 
     pick_for_nvidia(call, "move_keys");
@@ -89,7 +90,7 @@ static void sort_in_one_sweep(kn_call *call, const sort *job)
     for (uint32_t pass = 0; pass < job->passes; pass++) {
         pass_moves(call, job, pass);
         kn_pass_uint(call, "pass", pass);
-        kn_launch_items(call, tiles * NVIDIA_GROUP);
+        kn_launch_items(call, tiles * KN_NVIDIA_SORT_GROUP);
     }
     /* The passes clear the counts for the next sort. Without them, it must get new ones. */
     if (counted && call->status) kn_drop_scratch(call, "digit counts");

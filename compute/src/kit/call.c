@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TEXT_SIZE = 192, MOST_DEFINES = 16 };
+enum { TEXT_SIZE = 192 };
 
 typedef struct kept_kernel {
-    const char *file, *name;
-    char defines[TEXT_SIZE];
+    kn_layer_program source;
+    const char *name; /* "" for a program that has only been built */
     kn_program program;
     kn_kernel kernel;
 } kept_kernel;
@@ -140,18 +140,44 @@ void kn_drop_scratch(kn_call *call, const char *name)
     if (found) found->size = 0;
 }
 
-static kn_program load(kn_context *kn, const kept_kernel *wanted)
+kn_program_desc kn_describe_program(const kn_layer_program *program, kn_program_text *text)
 {
-    char path[TEXT_SIZE], words[TEXT_SIZE];
-    snprintf(path, sizeof path, "knead/%s.cl", wanted->file);
-    memcpy(words, wanted->defines, sizeof words);
-    const char *list[MOST_DEFINES + 1] = {*words ? words : NULL};
+    *text = (kn_program_text){.defines = {*program->defines ? text->words : NULL}};
+    snprintf(text->path, sizeof text->path, "knead/%s.cl", program->file);
+    memcpy(text->words, program->defines, sizeof text->words);
     size_t count = 1;
-    for (char *space = words; count < MOST_DEFINES && (space = strchr(space, ' '));) {
+    for (char *space = text->words; count < KN_MOST_DEFINES && (space = strchr(space, ' '));) {
         *space++ = '\0';
-        list[count++] = space;
+        text->defines[count++] = space;
     }
-    return kn_load_program(kn, &(kn_program_desc){.path = path, .defines = list});
+    return (kn_program_desc){.path = text->path, .defines = text->defines};
+}
+
+bool kn_same_program(const kn_layer_program *a, const kn_layer_program *b)
+{
+    return strcmp(a->file, b->file) == 0 && strcmp(a->defines, b->defines) == 0;
+}
+
+bool kn_has_program(const kn_call *call, const kn_layer_program *program)
+{
+    for (size_t i = 0; i < call->kit->kernel_count; i++)
+        if (kn_same_program(&call->kit->kernels[i].source, program)) return true;
+    return false;
+}
+
+static bool make_room_for_kernel(kn_call *call)
+{
+    kn_kit *kit = call->kit;
+    return !call->status &&
+           kn_keep_status(call, kn_reserve_array(call->kn, &kit->kernels, &kit->kernel_capacity,
+                                                 kit->kernel_count + 1, sizeof *kit->kernels));
+}
+
+void kn_keep_program(kn_call *call, const kn_layer_program *program, kn_program built)
+{
+    if (make_room_for_kernel(call))
+        call->kit->kernels[call->kit->kernel_count++] =
+            (kept_kernel){*program, "", .program = built};
 }
 
 static void choose(kn_call *call, kept_kernel *wanted)
@@ -159,17 +185,17 @@ static void choose(kn_call *call, kept_kernel *wanted)
     kn_kit *kit = call->kit;
     for (size_t i = 0; !call->status && i < kit->kernel_count; i++) {
         const kept_kernel *kept = &kit->kernels[i];
-        if (strcmp(kept->file, wanted->file) != 0 || strcmp(kept->defines, wanted->defines) != 0)
-            continue;
+        if (!kn_same_program(&kept->source, &wanted->source)) continue;
         wanted->program = kept->program;
         call->kernel = kept->kernel;
         if (strcmp(kept->name, wanted->name) == 0) return;
     }
-    if (call->status ||
-        !kn_keep_status(call, kn_reserve_array(call->kn, &kit->kernels, &kit->kernel_capacity,
-                                               kit->kernel_count + 1, sizeof *wanted)))
-        return;
-    if (!wanted->program.id) wanted->program = load(call->kn, wanted);
+    if (!make_room_for_kernel(call)) return;
+    if (!wanted->program.id) {
+        kn_program_text text;
+        const kn_program_desc desc = kn_describe_program(&wanted->source, &text);
+        wanted->program = kn_load_program(call->kn, &desc);
+    }
     if (!kn_keep_made(call, wanted->program.id)) return;
     call->kernel = wanted->kernel = kn_create_kernel(call->kn, wanted->program, wanted->name);
     if (kn_keep_made(call, call->kernel.id)) kit->kernels[kit->kernel_count++] = *wanted;
@@ -177,16 +203,16 @@ static void choose(kn_call *call, kept_kernel *wanted)
 
 void kn_choose_kernel(kn_call *call, const char *file, const char *kernel)
 {
-    choose(call, &(kept_kernel){.file = file, .name = kernel});
+    choose(call, &(kept_kernel){.source.file = file, .name = kernel});
 }
 
 void kn_choose_variant(kn_call *call, const char *file, const char *kernel, const char *defines,
                        ...)
 {
-    kept_kernel wanted = {.file = file, .name = kernel};
+    kept_kernel wanted = {.source.file = file, .name = kernel};
     va_list values;
     va_start(values, defines);
-    vsnprintf(wanted.defines, sizeof wanted.defines, defines, values);
+    vsnprintf(wanted.source.defines, sizeof wanted.source.defines, defines, values);
     va_end(values);
     choose(call, &wanted);
 }

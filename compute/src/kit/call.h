@@ -54,6 +54,29 @@ kn_buffer kn_make_buffer(kn_call *call, const void *data, size_t size, const cha
 kn_buffer kn_scratch(kn_call *call, const char *name, size_t size);
 void kn_drop_scratch(kn_call *call, const char *name);
 
+/* ---- Programs ------------------------------------------------------------------------------- */
+
+enum { KN_DEFINES_SIZE = 192, KN_MOST_DEFINES = 16 };
+
+/* knead/FILE.cl, with defines that have spaces between them. */
+typedef struct kn_layer_program {
+    const char *file; /* a literal */
+    char defines[KN_DEFINES_SIZE];
+} kn_layer_program;
+
+/* What a program's descriptor points into. */
+typedef struct kn_program_text {
+    char path[KN_DEFINES_SIZE], words[KN_DEFINES_SIZE];
+    const char *defines[KN_MOST_DEFINES + 1];
+} kn_program_text;
+
+kn_program_desc kn_describe_program(const kn_layer_program *program, kn_program_text *text);
+bool kn_same_program(const kn_layer_program *a, const kn_layer_program *b);
+
+/* For building a program before its first use. */
+bool kn_has_program(const kn_call *call, const kn_layer_program *program);
+void kn_keep_program(kn_call *call, const kn_layer_program *program, kn_program built);
+
 /* ---- Launches ------------------------------------------------------------------------------- */
 
 /* Chooses a kernel of knead/FILE.cl, which is built at its first use. Both names must be literals.

@@ -46,14 +46,10 @@ static bool has_editable_file(const kn_build *build)
     return false;
 }
 
-static bool build_first(kn_context *kn, kn_program_object *program, bool even_if_broken)
+static bool take_first_build(kn_context *kn, kn_program_object *program, kn_build *build,
+                             bool even_if_broken)
 {
     kn_watch *watch = program->watch;
-    kn_build *build = kn_make_build(kn, &watch->recipe, &watch->tuning, kn->cl);
-    if (!build) {
-        kn_fail_memory(kn);
-        return false;
-    }
     const bool editable = kn->desc.hot_reload && has_editable_file(build);
     if (editable) kn_refuse_empty(build);
     const bool built = build->status == KN_OK;
@@ -69,15 +65,15 @@ static bool build_first(kn_context *kn, kn_program_object *program, bool even_if
     return false;
 }
 
-static kn_program_object *load_watched(kn_context *kn, kn_watch *watch, bool even_if_broken)
+/* It takes the watch and the build over. NULL for the build means a lack of memory. */
+static kn_program_object *adopt(kn_context *kn, kn_watch *watch, kn_build *build,
+                                bool even_if_broken)
 {
     kn_problem problem;
-    if (!watch) {
-        kn_fail_memory(kn);
-        return NULL;
-    }
-    kn_program_object *program = kn_add_program(kn, watch);
-    if (program && build_first(kn, program, even_if_broken)) {
+    if (!build) kn_fail_memory(kn);
+    kn_program_object *program = build ? kn_add_program(kn, watch) : NULL;
+    if (!program) kn_free_build(&kn->heap, build);
+    if (program && take_first_build(kn, program, build, even_if_broken)) {
         if (kn_start_watch(kn, watch, &problem) == KN_OK) return program;
         kn_report(kn, watch->recipe.label, &problem);
     }
@@ -86,6 +82,23 @@ static kn_program_object *load_watched(kn_context *kn, kn_watch *watch, bool eve
         kn_release_program(kn, program);
     }
     kn_free_watch(kn, watch);
+    return NULL;
+}
+
+kn_program kn_adopt_build(kn_context *kn, kn_watch *watch, kn_build *build)
+{
+    kn_program_object *program = adopt(kn, watch, build, false);
+    if (!program) return (kn_program){0};
+    program->held = true;
+    return (kn_program){program->id};
+}
+
+static kn_program_object *load_watched(kn_context *kn, kn_watch *watch, bool even_if_broken)
+{
+    if (watch)
+        return adopt(kn, watch, kn_make_build(kn, &watch->recipe, &watch->tuning, kn->cl),
+                     even_if_broken);
+    kn_fail_memory(kn);
     return NULL;
 }
 

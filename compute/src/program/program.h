@@ -31,6 +31,10 @@ kn_program_object *kn_program_by_path(kn_context *kn, const char *path);
  * report. It takes the watch over. NULL, for either, means a lack of memory, which it reports. */
 kn_program_object *kn_load_even_if_broken(kn_context *kn, kn_watch *watch);
 
+/* As kn_load_program, for a build that another thread has made from the watch. It takes both over.
+ * NULL for the build means a lack of memory, which it reports. */
+kn_program kn_adopt_build(kn_context *kn, kn_watch *watch, kn_build *build);
+
 /* Ends the program if no handle or kernel is left. */
 void kn_release_program(kn_context *kn, kn_program_object *program);
 void kn_destroy_programs(kn_context *kn); /* and every kernel */
