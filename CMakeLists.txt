@@ -4,7 +4,7 @@ file(STRINGS compute/include/knead/compute.h version_line REGEX "#define KN_VERS
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(knead VERSION ${version} LANGUAGES C)
 
-option(KNEAD_COMPUTE_ONLY "Build knead::compute alone" OFF)
+option(KNEAD_COMPUTE_ONLY "Build knead::compute and knead::draw alone" OFF)
 option(KNEAD_DEMOS "Build the player and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(KNEAD_INSTALL "Give cmake --install and CPack their rules" ${PROJECT_IS_TOP_LEVEL})
 option(KNEAD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
@@ -33,6 +33,7 @@ if(KNEAD_INSTALL AND BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
 endif()
 
 add_subdirectory(compute)
+add_subdirectory(draw)
 if(NOT KNEAD_COMPUTE_ONLY)
   add_subdirectory(engine)
 endif()

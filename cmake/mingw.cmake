@@ -10,7 +10,7 @@ set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 # The host's copies of these headers serve any system, but the rest of its /usr/include must not.
 set(borrowed ${CMAKE_BINARY_DIR}/borrowed-headers)
 file(MAKE_DIRECTORY ${borrowed})
-foreach(header IN ITEMS CL jsmn.h xxhash.h vkFFT.h)
+foreach(header IN ITEMS CL stb jsmn.h xxhash.h vkFFT.h)
   if(EXISTS /usr/include/${header})
     file(CREATE_LINK /usr/include/${header} ${borrowed}/${header} SYMBOLIC)
   endif()

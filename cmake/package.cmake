@@ -33,13 +33,17 @@ elseif(NOT KNEAD_LOAD_OPENCL)
   string(APPEND system_libraries " -lOpenCL")
 endif()
 install_pkg_config(compute "OpenCL kernels on OpenGL's buffers" "" "" "${system_libraries}")
+if(TARGET knead_draw)
+  install_pkg_config(draw "Knead's effects in a game's own renderer" knead-compute "" "")
+endif()
 if(NOT KNEAD_COMPUTE_ONLY)
-  install_pkg_config(engine "A small renderer for Knead" knead-compute "assimp egl glfw3 stb" "")
+  install_pkg_config(engine "A small renderer for Knead" knead-draw "assimp egl glfw3 stb" "")
 endif()
 
 # For editors and other compilers; the library has its own copy.
 file(GLOB kernel_headers kernels/knead/*.cl)
 install(FILES ${kernel_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/knead)
+install(DIRECTORY assets/effects DESTINATION ${CMAKE_INSTALL_DATADIR}/knead)
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 

@@ -11,6 +11,8 @@ find_path(KNEAD_OPENCL_INCLUDE_DIR CL/cl_icd.h REQUIRED DOC "Khronos's OpenCL he
 knead_glad(knead_compute_glad OPTIONS --mx EXTENSIONS
   GL_ARB_buffer_storage GL_ARB_clear_buffer_object GL_ARB_direct_state_access
   GL_ARB_shader_image_load_store GL_ARB_texture_storage
+  GL_ARB_clip_control GL_ARB_draw_buffers_blend GL_ARB_draw_indirect GL_ARB_query_buffer_object
+  GL_ARB_viewport_array
   GL_NV_shader_buffer_load
   GL_EXT_memory_object GL_EXT_memory_object_fd GL_EXT_semaphore GL_EXT_semaphore_fd)
 target_compile_definitions(knead_compute_glad PUBLIC

@@ -18,7 +18,7 @@ endif()
 target_include_directories(knead_engine SYSTEM PRIVATE ${knead_cglm_INCLUDE_DIRS}
   $<TARGET_PROPERTY:knead_engine_glad,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(knead_engine PRIVATE ${glad_names} _POSIX_C_SOURCE=200809L)
-target_link_libraries(knead_engine PUBLIC knead::compute
+target_link_libraries(knead_engine PUBLIC knead::compute knead::draw
   PRIVATE $<BUILD_INTERFACE:knead_common> PkgConfig::knead_engine_packages m)
 
 file(GLOB shaders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/shaders

@@ -7,9 +7,10 @@
 #define SOURCE(path) KNEAD_SOURCE_DIR "/" path
 #define STRICT                                                                                     \
     "-Wall", "-Wextra", "-Wconversion", "-Werror", "-Wno-missing-field-initializers", "-I",        \
-        compute_headers, "-I", engine_headers
+        compute_headers, "-I", draw_headers, "-I", engine_headers
 
 static const char compute_headers[] = SOURCE("compute/include");
+static const char draw_headers[] = SOURCE("draw/include");
 static const char engine_headers[] = SOURCE("engine/include");
 
 static bool starts_with(const char *text, const char *start)
@@ -106,6 +107,8 @@ static bool check_sample(const char *language, char *code)
         check_host(code, true);
     else if (strcmp(language, "cmake") == 0)
         check_cmake(code);
+    else if (strcmp(language, "json") == 0 && strstr(code, "\"emitters\""))
+        assert_quiet_success(knead("check", test_write(test_path("effect.json"), code)));
     else if (strcmp(language, "sh") == 0 || strcmp(language, "text") == 0 ||
              strcmp(language, "json") == 0)
         return false;

@@ -15,7 +15,7 @@ foreach(release IN LISTS releases)
   knead_add_test(release.${release}.interface LABELS release
     COMMAND ${KNEAD_PYTHON} -B ${here}/test_interface.py ${here}/${release}
             ${CMAKE_C_COMPILER} ${KNEAD_CLANG}
-            $<TARGET_FILE:knead_compute> $<TARGET_FILE:knead_engine>)
+            $<TARGET_FILE:knead_compute> $<TARGET_FILE:knead_draw> $<TARGET_FILE:knead_engine>)
 
   set(generated ${PROJECT_BINARY_DIR}/generated/release-${release})
   add_custom_command(OUTPUT ${generated}/padding.h

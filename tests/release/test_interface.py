@@ -13,7 +13,7 @@ import rules
 from interface import CompileError, Interface, read_exports, read_header
 
 ROOT = Path(__file__).resolve().parents[2]
-CURRENT = [ROOT / "compute/include", ROOT / "engine/include", ROOT / "kernels"]
+CURRENT = [ROOT / folder for folder in ("compute/include", "draw/include", "engine/include", "kernels")]
 RELEASED, CC, CLANG = Path(sys.argv[1]) / "include", sys.argv[2], sys.argv[3]
 EXPORTED = read_exports([Path(library) for library in sys.argv[4:]])
 

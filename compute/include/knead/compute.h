@@ -197,6 +197,7 @@ typedef struct kn_context_info {
     uint64_t bytes_fetched, bytes_returned; /* copied from GL and to GL; 0 if all is zero-copy */
     uint64_t cache_hits, cache_misses;
     uint64_t reloads_ok, reloads_failed;
+    kn_gl_loader gl_loader; /* the descriptor's, for a layer that calls GL. Since 0.2.0 */
 } kn_context_info;
 
 KN_API kn_status kn_get_info_sized(kn_context *kn, kn_context_info *info, size_t info_size);

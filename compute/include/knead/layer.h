@@ -39,6 +39,11 @@ KN_API void kn_log(kn_context *kn, kn_log_level level, const char *format, ...) 
 KN_API void *kn_allocate(kn_context *kn, size_t count, size_t size);
 KN_API void kn_free(kn_context *kn, void *memory);
 
+/* Finds and reads a file of at most 16 MiB as kn_load_program does, so through the game's read_file
+ * if it has one. The bytes are followed by a zero, and go to kn_free. If it cannot be read, that is
+ * no failure: the call returns NULL, and only then sets `reason`. Since 0.2.0. */
+KN_API char *kn_load_file(kn_context *kn, const char *path, size_t *size, const char **reason);
+
 /* Gives the context something to keep under `key`, the address of a variable that the layer owns.
  * It must not be const, since a linker may merge equal constants. kn_destroy calls `release` (which
  * may call Knead), newest first, before it ends any object. KN_ERROR_STATE if the key is taken. */

@@ -45,6 +45,7 @@ typedef struct kn_particle_style {
 } kn_particle_style;
 
 /* Draws the living in their order, and never waits for their count. `style` may be NULL.
+ * Since 0.2.0 it draws the pool's effects too, as draw.h does, with soft edges against the meshes.
  * KN_ERROR_USAGE if the context has no GL, or the mesh has no triangles. */
 KN_API kn_status kn_draw_particles_sized(kn_engine *engine, kn_context *kn, kn_particles particles,
                                          const kn_particle_style *style, size_t style_size);

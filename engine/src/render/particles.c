@@ -1,7 +1,9 @@
-/* A particle system's instances, as sprites or as meshes. */
+/* A particle system's instances: as knead::draw shows them, or as copies of the engine's mesh. */
 #include "pass.h"
 
-enum { AT_INSTANCE = 4, SPRITE_CORNERS = 4 };
+#include <knead/draw.h>
+
+enum { AT_INSTANCE = 4 };
 
 static void bind_instances(kn_pass in, GLuint instances, const kn_particle_style *style)
 {
@@ -41,20 +43,31 @@ typedef struct pool {
     GLsizei capacity;
 } pool;
 
-static void draw_as_sprites(kn_engine *engine, pool from, const kn_particle_style *style)
+/* An effect's meshes join the solids, so that they hide light and soft edges meet them. */
+static kn_status draw_with_looks(kn_engine *engine, kn_context *kn, kn_particles particles,
+                                 bool has_effects, const kn_particle_style *style)
 {
-    const GladGLContext *gl = &engine->gl;
+    const kn_lens lens =
+        kn_camera_lens(&engine->drawing.camera, engine->input.width, engine->input.height);
+    kn_draw_desc desc = {lens.view,
+                         lens.projection,
+                         .part = KN_DRAW_MESHES,
+                         .emitters = style->emitters,
+                         .stretch = style->stretch,
+                         .gl_texture = style->gl_texture};
+    if (has_effects) {
+        kn_bind_solids(engine);
+        const kn_status status = kn_draw_effects(kn, particles, &desc);
+        engine->gl.Disable(GL_DEPTH_TEST);
+        if (status != KN_OK) return status;
+    }
+    desc.part = KN_DRAW_SPRITES;
+    desc.linear = true;
+    desc.gl_depth_texture = engine->targets.glow.depth;
     kn_start_light(engine);
-    const kn_pass in = kn_use_with_camera(engine, "sprite.vert", "sprite.frag");
-    gl->Uniform1f(kn_uniform(in, "stretch"), style->stretch);
-    gl->Uniform1i(kn_uniform(in, "textured"), style->gl_texture != 0);
-    gl->BindTexture(GL_TEXTURE_2D, style->gl_texture);
-    bind_instances(in, from.instances, style);
-    if (bind_command(engine, from.command, SPRITE_CORNERS))
-        gl->DrawArraysIndirect(GL_TRIANGLE_STRIP, NULL);
-    else
-        gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, SPRITE_CORNERS, from.capacity);
+    const kn_status status = kn_draw_effects(kn, particles, &desc);
     kn_stop_light(engine);
+    return status;
 }
 
 static void draw_as_meshes(kn_engine *engine, pool from, const kn_particle_style *style)
@@ -89,10 +102,7 @@ kn_status kn_draw_particles_sized(kn_engine *engine, kn_context *kn, kn_particle
     if (!engine || !from.instances)
         return kn_fail(kn, KN_ERROR_USAGE,
                        "kn_draw_particles needs an engine, and a context with its gl_loader");
-    if (!style.mesh) {
-        draw_as_sprites(engine, from, &style);
-        return KN_OK;
-    }
+    if (!style.mesh) return draw_with_looks(engine, kn, particles, info.details.id != 0, &style);
     /* The pointer comes with no size, and a caller built against 0.1.0 has no more than this. */
     kn_geometry mesh;
     kn_copy_struct(&mesh, sizeof mesh, style.mesh, offsetof(kn_geometry, reserved));

@@ -44,7 +44,13 @@ void kn_resize_targets(const GladGLContext *gl, kn_targets *targets, uint32_t wi
     attach(gl, targets, GL_DEPTH_ATTACHMENT, targets->solids.depth, targets->samples);
     /* Half floats stop growing after about two thousand faint points on a pixel. */
     kn_allocate_color(gl, &targets->glow, GL_RGBA32F, across, up);
-    attach(gl, targets, GL_DEPTH_ATTACHMENT, targets->glow.depth, 1);
+    /* A texture, which soft particles read. */
+    gl->BindTexture(GL_TEXTURE_2D, targets->glow.depth);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, across, up, 0, GL_DEPTH_COMPONENT,
+                   GL_UNSIGNED_INT, NULL);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D,
+                             targets->glow.depth, 0);
     kn_allocate_color(gl, &targets->picture, GL_RGBA8, across, up);
     gl->ClearBufferfv(GL_COLOR, 0, (const GLfloat[]){0, 0, 0, 1});
 }
@@ -73,7 +79,7 @@ bool kn_create_targets(const GladGLContext *gl, kn_targets *targets, uint32_t sa
     gl->GenTextures(1, &targets->picture.texture);
     gl->GenRenderbuffers(1, &targets->solids_color);
     gl->GenRenderbuffers(1, &targets->solids.depth);
-    gl->GenRenderbuffers(1, &targets->glow.depth);
+    gl->GenTextures(1, &targets->glow.depth);
     kn_resize_targets(gl, targets, width, height);
 
     for (size_t i = 0; i < 3; i++) {

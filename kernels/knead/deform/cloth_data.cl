@@ -70,7 +70,7 @@ typedef struct hold {
 
 /* The plane that keeps a particle off one of a tree's triangles, where the step ends. */
 typedef struct contact {
-    float4 plane; /* a normal, and the least product of that with a position; zeros if none */
+    float4 plane;    /* a normal, and the least product of that with a position; zeros if none */
     float4 velocity; /* in a particle's first, w is how many more it has */
 } contact;
 

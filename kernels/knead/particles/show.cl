@@ -67,10 +67,11 @@ static uint previous_in_ribbon(const step_args *step, const pool *pool, uint slo
     return other->flags & KN_PARTICLE_ALIVE && other->id == link.y ? link.x - 1 : slot;
 }
 
-static float3 way_between(const pool *pool, uint from, uint to)
+/* Where the two are at one place, as when an emitter has stood still, it is `otherwise`. */
+static float3 way_between(const pool *pool, uint from, uint to, float3 otherwise)
 {
     const float3 way = pool->particles[to].position - pool->particles[from].position;
-    return dot(way, way) > 0 ? way * rsqrt(dot(way, way)) : (float3)(0, 1, 0);
+    return dot(way, way) > 0 ? way * rsqrt(dot(way, way)) : otherwise;
 }
 
 /* A ribbon's direction at a particle is the way from the one before. The quads on both sides of it
@@ -86,8 +87,9 @@ static void show_detail(const system_rules *rules, const pool *pool, uint slot, 
         const particle_instance other = show_slot(rules, pool, previous, &previous_axis);
         if (ribbon == RIBBON_TO_CAMERA) {
             const uint earlier = previous_in_ribbon(&rules->step, pool, previous);
-            axis = way_between(pool, previous, slot);
-            previous_axis = earlier == previous ? axis : way_between(pool, earlier, previous);
+            axis = way_between(pool, previous, slot, (float3)(0, 1, 0));
+            previous_axis = way_between(pool, earlier, previous, axis);
+            axis = way_between(pool, previous, slot, previous_axis);
         }
         detail->previous_place = other.place;
         detail->previous_color = other.color;

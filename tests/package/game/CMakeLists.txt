@@ -16,3 +16,6 @@ endif()
 
 add_executable(compute compute.c)
 target_link_libraries(compute PRIVATE knead::compute)
+
+add_executable(draw draw.c)
+target_link_libraries(draw PRIVATE knead::draw)
