@@ -140,8 +140,8 @@ static void measure_bounds(effect_state *self)
     }
     /* Stray sparks would leave the rest small, so the frame is tighter than the bounds. */
     const bool is_seen = reach > 0 && isfinite(reach + height);
-    max[0] = max[2] = is_seen ? (float)reach * 0.6f : 1;
-    max[1] = is_seen ? (float)fmax(height * 0.85, reach * 0.3) : 2;
+    max[0] = max[2] = is_seen ? (float)reach * 0.3f : 1;
+    max[1] = is_seen ? (float)fmax(height * 0.9, reach * 0.2) : 2;
     min[0] = min[2] = -max[0];
     min[1] = 0;
     self->play_count = 0;

@@ -79,6 +79,12 @@ static void a_real_knights_cape_stays_behind_him_as_he_dodges(void **state)
     }
 }
 
+/* Twice the triangle's, as seen along +Z; negative if it faces away. */
+static float area_from_behind(const float *a, const float *b, const float *c)
+{
+    return (b[1] - a[1]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[1] - a[1]);
+}
+
 /* Its trunk is a box, whose back is flat and as wide as the cape's top. */
 static void a_real_boxy_figures_cape_lies_behind_its_back(void **state)
 {
@@ -88,18 +94,17 @@ static void a_real_boxy_figures_cape_lies_behind_its_back(void **state)
     const vertex *cape = last_cape(all);
     size_t behind = 0;
     for (size_t i = 0; i < all.triangle_count; i++) {
-        const vertex *first = all.vertices + all.triangles[i][0];
-        if (first >= cape || first->normal[2] > -0.99f) continue;
-        float least[2] = {INFINITY, INFINITY}, most[2] = {-INFINITY, -INFINITY};
-        for (size_t k = 0; k < 6; k++) {
-            const float value = all.vertices[all.triangles[i][k / 2]].position[k % 2];
-            least[k % 2] = fminf(least[k % 2], value);
-            most[k % 2] = fmaxf(most[k % 2], value);
-        }
-        for (const vertex *it = cape; it < cape + CAPE_VERTICES; it++) {
+        if (all.vertices + all.triangles[i][0] >= cape) continue;
+        const float *a = all.vertices[all.triangles[i][0]].position,
+                    *b = all.vertices[all.triangles[i][1]].position,
+                    *c = all.vertices[all.triangles[i][2]].position;
+        const float area = area_from_behind(a, b, c);
+        for (const vertex *it = cape; area > 0 && it < cape + CAPE_VERTICES; it++) {
             const float *p = it->position;
-            if (p[0] < least[0] || p[0] > most[0] || p[1] < least[1] || p[1] > most[1]) continue;
-            assert_true(p[2] < first->position[2]);
+            const float u = area_from_behind(p, b, c), v = area_from_behind(a, p, c),
+                        w = area - u - v;
+            if (u < 0 || v < 0 || w < 0) continue;
+            assert_true(p[2] < (u * a[2] + v * b[2] + w * c[2]) / area);
             behind++;
         }
     }

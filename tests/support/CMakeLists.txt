@@ -90,8 +90,8 @@ function(knead_add_oclgrind_test name program)
   if(OCLGRIND AND NOT KNEAD_SANITIZE)
     knead_add_test(${name}.oclgrind
       # Inlining a function that returns a struct leaves an intrinsic that it does not know.
-      COMMAND ${OCLGRIND} --data-races --uniform-writes --build-options -fno-inline $<TARGET_FILE:${program}>
-      ENVIRONMENT KNEAD_ALGORITHMS=portable ${ARGN})
+      COMMAND ${OCLGRIND} --data-races --build-options -fno-inline $<TARGET_FILE:${program}>
+      ENVIRONMENT KNEAD_ALGORITHMS=portable OCLGRIND_UNIFORM_WRITES=1 ${ARGN})
     set_tests_properties(${name}.oclgrind PROPERTIES
       FAIL_REGULAR_EXPRESSION "data race;Invalid ;divergence;OCLGRIND FATAL")
   endif()

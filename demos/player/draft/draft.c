@@ -152,13 +152,21 @@ static bool has_settled_change(draft *self)
     return true;
 }
 
+static void take_disk_text(draft *self)
+{
+    draft_end_edit(self);
+    assign(self->text, self->on_disk);
+    assign(self->base, self->on_disk);
+    draft_end_edit(self);
+}
+
 bool draft_poll(draft *self)
 {
     const bool disk_changed = has_settled_change(self);
     if (disk_changed) read_effect(self->path, self->on_disk, NULL);
     if (!g_string_equal(self->base, self->on_disk) &&
         (!draft_is_edited(self) || g_string_equal(self->text, self->on_disk)))
-        draft_revert(self);
+        take_disk_text(self);
     if (g_string_equal(self->text, self->published)) return disk_changed;
     g_mutex_lock(&self->lock);
     assign(self->published, self->text);
@@ -194,10 +202,8 @@ bool draft_save(draft *self)
 
 void draft_revert(draft *self)
 {
-    draft_end_edit(self);
-    assign(self->text, self->on_disk);
-    assign(self->base, self->on_disk);
-    draft_end_edit(self);
+    read_effect(self->path, self->on_disk, NULL);
+    take_disk_text(self);
 }
 
 void draft_end_edit(draft *self)
