@@ -1,4 +1,4 @@
-# Programs that use the compute module alone.
+# Programs that have their own window and renderer, or none.
 find_package(glfw3 REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 

@@ -17,8 +17,15 @@ if(TARGET embed_grass)
   knead_add_test(embed_grass ${grass})
   knead_add_test(embed_grass.no_driver ${grass} OCL_ICD_VENDORS=/nonexistent/)
   set_tests_properties(embed_grass PROPERTIES
-    PASS_REGULAR_EXPRESSION "30000 blades bent, and 0 other"
+    PASS_REGULAR_EXPRESSION "[1-9][0-9][0-9]+ pixels of petals\n30000 blades bent, and 0 other"
     FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error")
   set_tests_properties(embed_grass.no_driver PROPERTIES
-    PASS_REGULAR_EXPRESSION "OpenCL.*\n0 blades bent, and 0 other")
+    PASS_REGULAR_EXPRESSION "OpenCL.*\n0 pixels of petals\n0 blades bent, and 0 other")
 endif()
+
+# Both teams score, which takes tagged hits, and a rocket lands.
+knead_add_test(embed_arena ENVIRONMENT ${no_leak_check} COMMAND xvfb-run --auto-servernum
+  $<TARGET_FILE:embed_arena> --frames 180 --fighters 12 --height 90)
+set_tests_properties(embed_arena PROPERTIES
+  PASS_REGULAR_EXPRESSION "180 frames: 180 hand-overs, 0 builds\nblue [1-9][0-9]*, red [1-9][0-9]*, [1-9] craters"
+  FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error|knead:")

@@ -6,6 +6,6 @@ if(NOT grass_packages_FOUND)
 endif()
 
 add_executable(embed_grass main.cpp)
-target_link_libraries(embed_grass PRIVATE knead::compute PkgConfig::grass_packages)
+target_link_libraries(embed_grass PRIVATE knead::draw PkgConfig::grass_packages)
 set_target_properties(embed_grass PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 knead_warnings(embed_grass)

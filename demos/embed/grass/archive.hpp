@@ -1,4 +1,4 @@
-// Stands for the game's archive: kernels and shaders that are never on disk.
+// Stands for the game's archive: kernels, effects and shaders that are never on disk.
 #pragma once
 
 #include <map>
@@ -28,6 +28,15 @@ inline const std::map<std::string_view, std::string_view> archive = {
             speed += ((wind_at((float2)(own->x, own->z), time) - lean) * stiffness - 3 * speed) * dt;
             vstore4((float4)(lean + speed * dt, speed), 0, &own->lean_x);
         })"},
+
+    {"effects/petals.json", R"({"version": 1, "emitters": [
+        {"rate": 120, "shape": "box", "position": [-3, 1.6, 7.5], "half_size": [9, 0.8, 5],
+         "lifetime": [4, 6], "size": [0.05, 0.08], "color": [1, 0.42, 0.6], "blended": true,
+         "keys": [{"life": 0, "size": 0}, {"life": 0.1, "size": 1}, {"life": 0.9, "size": 1},
+                  {"life": 1, "size": 0}],
+         "forces": [{"kind": "drag", "vector": [1.2, -0.15, 0], "strength": 2},
+                    {"kind": "curl", "strength": 1.5, "radius": 1.5}],
+         "look": {"facing": "velocity", "stretch": 0.03}}]})"},
 
     {"shaders/grass.vert", R"(#version 330 core
         layout(location = 0) in vec2 outline; // across, then up

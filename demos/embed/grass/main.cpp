@@ -1,12 +1,13 @@
 // A C++ game on SDL2 and GLEW. Its geometry shares one large vertex buffer, and a kernel bends the
-// grass in one range of that. Kernels come from the game's archive.
+// grass in one range of that. An effect blows petals over it. Both come from the game's archive.
 //
 //     embed_grass [FRAMES [PICTURE.bmp]]     with FRAMES it stops, and says what changed
 #include <GL/glew.h>
 #include <SDL.h>
-#include <knead/compute.h>
+#include <knead/draw.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdio>
 #include <random>
@@ -27,6 +28,10 @@ struct blade {
 // The buffer, in floats: a blade's outline and the game's other meshes, the blades, then more.
 constexpr size_t first_blade = 1 << 18, blade_floats = blade_count * sizeof(blade) / sizeof(float);
 constexpr size_t buffer_floats = 2 * first_blade + blade_floats;
+
+// The camera of grass.vert.
+constexpr float view[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1.7f, 0, 1};
+constexpr float projection[16] = {0.9f, 0, 0, 0, 0, 1.6f, 0, 0, 0, 0.62f, 1, 1, 0, 0, -0.2f, 0};
 
 std::vector<float> make_geometry()
 {
@@ -116,6 +121,15 @@ void report_changes(const std::vector<float> &before)
     std::printf("%zu blades bent, and %zu other numbers changed\n", bent, others);
 }
 
+// Nothing else has so much more red than green.
+void report_petals()
+{
+    std::vector<std::array<uint8_t, 4>> pixels(size_t{width} * height);
+    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
+    const auto is_pink = [](const auto &pixel) { return pixel[0] > pixel[1] + 40; };
+    std::printf("%td pixels of petals\n", std::count_if(pixels.begin(), pixels.end(), is_pink));
+}
+
 void save_picture(const char *path)
 {
     std::vector<uint32_t> pixels(size_t{width} * height);
@@ -166,13 +180,26 @@ int main(int argc, char **argv)
     kn_set_buffer(kn, bend, "blades", kn_wrap_range(kn, &range));
     kn_set_float(kn, bend, "dt", 1.0f / 60);
 
+    kn_particles_desc pool_desc{};
+    pool_desc.capacity = 2048;
+    pool_desc.prewarm = 6;
+    const kn_particles pool = kn_create_particles(kn, &pool_desc);
+    kn_play(kn, kn_load_effect(kn, pool, "effects/petals.json"), nullptr);
+    const kn_particles_update update{1.0 / 60, true, {0, 1.7f, 0}};
+    kn_draw_desc camera{};
+    camera.view = view;
+    camera.projection = projection;
+
     // Without OpenCL the log says why, these calls do nothing, and the grass stands still.
     for (long frame = 0; frame != frames && !SDL_QuitRequested(); frame++) {
         kn_begin(kn);
         kn_set_float(kn, bend, "time", static_cast<float>(frame) / 60);
         kn_run(kn, bend, blade_count);
+        kn_update_particles(kn, pool, &update);
         kn_end(kn);
         draw_field();
+        kn_draw_effects(kn, pool, &camera);
+        if (frame + 1 == frames) report_petals();
         if (argc > 2 && frame + 1 == frames) save_picture(argv[2]);
         SDL_GL_SwapWindow(window);
     }
