@@ -37,7 +37,8 @@ if(TARGET knead_draw)
   install_pkg_config(draw "Knead's effects in a game's own renderer" knead-compute "" "")
 endif()
 if(NOT KNEAD_COMPUTE_ONLY)
-  install_pkg_config(engine "A small renderer for Knead" knead-draw "assimp egl glfw3 stb" "")
+  install_pkg_config(engine "A small renderer for Knead" knead-draw "${knead_engine_requires}"
+    "-lmeshoptimizer -lstdc++")
 endif()
 
 # For editors and other compilers; the library has its own copy.
@@ -61,6 +62,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd, ocl-icd-opencl-dev")
 if(NOT KNEAD_COMPUTE_ONLY)
   string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", fonts-dejavu-core")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libassimp-dev, libegl-dev, libglfw3-dev, libstb-dev, ffmpeg")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libassimp-dev, libcjson-dev, libdraco-dev, libegl-dev, \
+libglfw3-dev, libmeshoptimizer-dev, libstb-dev, ffmpeg")
 endif()
 include(CPack)

@@ -1,6 +1,18 @@
+# TinyGLTF and Draco have only C++ interfaces.
+enable_language(CXX)
+
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(knead_engine_packages REQUIRED IMPORTED_TARGET GLOBAL assimp egl glfw3 stb)
-pkg_check_modules(knead_cglm REQUIRED cglm)
+pkg_check_modules(knead_assimp QUIET assimp)
+option(KNEAD_ASSIMP "Read FBX and glTF 1.0, through Assimp" ${knead_assimp_FOUND})
+set(packages draco egl glfw3 libcjson stb)
+if(KNEAD_ASSIMP)
+  list(APPEND packages assimp)
+endif()
+pkg_check_modules(knead_engine_packages REQUIRED IMPORTED_TARGET GLOBAL ${packages})
+# For the installed files that tell a game what to link.
+list(JOIN packages " " packages)
+set(knead_engine_requires ${packages} PARENT_SCOPE)
+pkg_check_modules(knead_headers REQUIRED cglm tinygltf nlohmann_json)
 
 # The loader's two symbols are renamed, so that a game can link a glad of its own.
 knead_glad(knead_engine_glad OPTIONS --mx
@@ -8,18 +20,29 @@ knead_glad(knead_engine_glad OPTIONS --mx
 set(glad_names gladLoadGLContext=kn_engine_load_gl gladLoadGLContextUserPtr=kn_engine_load_gl_with)
 target_compile_definitions(knead_engine_glad PRIVATE ${glad_names})
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
+if(KNEAD_ASSIMP)
+  list(FILTER sources EXCLUDE REGEX "/model/without_assimp.c$")
+else()
+  list(FILTER sources EXCLUDE REGEX "/model/assimp/[^/]*$")
+endif()
 add_library(knead_engine ${sources} $<TARGET_OBJECTS:knead_engine_glad>)
 knead_library(engine)
+set_target_properties(knead_engine PROPERTIES
+  CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+# It only reads JSON, and would take half a minute to compile with optimisation or a sanitizer.
+set_source_files_properties(src/model/gltf/tiny_gltf.cpp PROPERTIES
+  COMPILE_OPTIONS "-O0;-g0;-fno-sanitize=all")
 # The splats use the layers' kit, which a shared library hides.
 if(BUILD_SHARED_LIBS)
   target_sources(knead_engine PRIVATE ${PROJECT_SOURCE_DIR}/compute/src/kit/call.c)
 endif()
-target_include_directories(knead_engine SYSTEM PRIVATE ${knead_cglm_INCLUDE_DIRS}
+target_include_directories(knead_engine SYSTEM PRIVATE ${knead_headers_INCLUDE_DIRS}
   $<TARGET_PROPERTY:knead_engine_glad,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(knead_engine PRIVATE ${glad_names} _POSIX_C_SOURCE=200809L)
+# A game in plain C is linked without the C++ library, unless that is named.
 target_link_libraries(knead_engine PUBLIC knead::compute knead::draw
-  PRIVATE $<BUILD_INTERFACE:knead_common> PkgConfig::knead_engine_packages m)
+  PRIVATE $<BUILD_INTERFACE:knead_common> PkgConfig::knead_engine_packages meshoptimizer stdc++ m)
 
 file(GLOB shaders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/shaders
   ${PROJECT_SOURCE_DIR}/shaders/*.vert ${PROJECT_SOURCE_DIR}/shaders/*.frag)

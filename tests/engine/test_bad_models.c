@@ -60,10 +60,6 @@ static void damaged_text(void **state)
         {"a.ply", PLY PLY_FACES CORNERS "0\n", "fewer than three"},
         {"a.ply", PLY PLY_FACES "0 0 0\n1 0\n0 1 0\n3 0 1 2\n", "missing"},
         {"a.ply", PLY "element face 4000000000\nend_header\n", "cut short"},
-        {"a.ply",
-         PLY "element tristrips 1\nproperty list int int vertex_indices\nend_header\n" CORNERS
-             "3 0 1 2\n",
-         "triangle strips"},
         {"a.stl", "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\n", "endsolid"},
         {"a.gltf", "{\"asset\":{\"version\":\"2.0\"}}", ": "},
     };

@@ -279,7 +279,7 @@ static void a_reader_that_inherits_a_held_lock_is_started_again(void **state)
 {
     (void)state;
     pthread_atfork(count_fork, NULL, hang_the_first_child);
-    kn_model *model = load_model(write_model("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"));
+    kn_model *model = load_model(KNEAD_SOURCE_DIR "/tests/models/cases/fbx-pre-rotation.fbx");
     assert_int_equal(model->index_count, 3);
     assert_true(forks >= 2);
     kn_free_model(model);

@@ -13,7 +13,7 @@ add_library(knead_outside_game OBJECT game/compute.c game/engine.c)
 target_link_libraries(knead_outside_game PRIVATE knead::engine)
 knead_warnings(knead_outside_game)
 if(NOT KNEAD_SANITIZE)
-  foreach(way IN ITEMS static shared fetched)
+  foreach(way IN ITEMS static shared fetched included)
     knead_add_test(package.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/adopt ${way}
       TIMEOUT 1200 LABELS package)
   endforeach()

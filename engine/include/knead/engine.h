@@ -140,7 +140,7 @@ typedef struct kn_model {
     const kn_part *const *parts;
     float bounds_min[3], bounds_max[3];
     uint32_t grid;       /* N for grid:N, else 0 */
-    const char *warning; /* such as a texture that is missing, or "" */
+    const char *warning; /* what was left out, such as a missing texture, or "" */
 
     /* What <knead/deform.h> needs to animate it. A part that hangs on a moving node has a joint of
      * its own, so one skin moves everything. Morph first, then skin. */
@@ -156,8 +156,8 @@ typedef struct kn_model {
 
 /* `name` is "cube", "sphere" or "grid:N", each from -1 to 1, or an OBJ, glTF, GLB, FBX, PLY or STL
  * file. "cube:N" and "sphere:N" have N rows of vertices. Fails if the file is missing, empty or
- * damaged, or past 1 GiB, 2^26 vertices or 2^27 triangles. It needs no engine. A child process
- * reads the file, so that none can crash this one. */
+ * damaged, or past 1 GiB, 2^26 vertices or 2^27 triangles. It needs no engine. docs/models.md says
+ * what is read of each format. */
 KN_API kn_model *kn_load_model(const char *name, kn_error *error);
 KN_API void kn_free_model(kn_model *model);
 

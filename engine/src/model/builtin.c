@@ -76,7 +76,7 @@ static bool make_sheets(kn_model_data *data, const builtin *kind, size_t rows)
         add_triangle(model, i, i + columns, i + 1, poles && row == 0);
         add_triangle(model, i + 1, i + columns, i + columns + 1, poles && row == rows - 2);
     }
-    data->parts[0].index_count = model->index_count;
+    data->parts[0].part.index_count = model->index_count;
     model->part_count = 1;
     return true;
 }

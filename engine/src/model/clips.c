@@ -1,142 +1,94 @@
-/* Assimp's animations, as keys in seconds. */
+/* Gathers a file's animations, and orders their channels for kn_pose_model. */
 #include "importer.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-typedef struct clip_reader {
-    const kn_importer *in;
-    kn_rig *rig;
-    kn_clip_data *clip;
-    double ticks_a_second;
-} clip_reader;
+enum { MOST_KEYS = 1 << 26 };
 
-/* In an FBX file, Assimp adds a star and the number of the node's mesh. */
-static kn_range targets_of(const kn_importer *in, const struct aiMeshMorphAnim *channel)
+kn_clip *kn_add_clip(kn_importer *in, const char *name)
 {
-    struct aiString name = channel->mName;
-    char *star = strrchr(name.data, '*');
-    if (star && !in->format->is_gltf) *star = '\0';
-    const kn_placed_node *node = kn_find_node(in, name.data);
-    return node ? node->targets : (kn_range){0};
+    kn_clip_data *clip = KN_APPEND(in, in->clips, 1);
+    if (!clip) return NULL;
+    if (*name)
+        snprintf(clip->name, sizeof clip->name, "%s", name);
+    else
+        snprintf(clip->name, sizeof clip->name, "%zu", in->clips.count - 1);
+    clip->channels.first = in->channels.count;
+    return &clip->clip;
 }
 
-static bool make_room(const kn_importer *in, kn_rig *rig)
+kn_key *kn_add_channel(kn_importer *in, size_t subject, kn_property property,
+                       kn_interpolation interpolation, size_t key_count)
 {
-    size_t motions = 1, fades = 1, keys = 1;
-    for (size_t i = 0; i < in->scene->mNumAnimations; i++) {
-        const struct aiAnimation *clip = in->scene->mAnimations[i];
-        motions += clip->mNumChannels;
-        for (size_t k = 0; k < clip->mNumChannels; k++) {
-            const struct aiNodeAnim *channel = clip->mChannels[k];
-            keys += (size_t)channel->mNumPositionKeys + channel->mNumRotationKeys +
-                    channel->mNumScalingKeys;
-        }
-        for (size_t k = 0; k < clip->mNumMorphMeshChannels; k++) {
-            const size_t targets = targets_of(in, clip->mMorphMeshChannels[k]).count;
-            fades += targets;
-            keys += targets * clip->mMorphMeshChannels[k]->mNumKeys;
-        }
+    if (key_count > MOST_KEYS - in->keys.count) {
+        kn_refuse(in, "the model is too large: its clips hold over %d keys", MOST_KEYS);
+        return NULL;
     }
-    rig->motions = calloc(motions, sizeof *rig->motions);
-    rig->fades = calloc(fades, sizeof *rig->fades);
-    rig->keys = calloc(keys, sizeof *rig->keys);
-    return rig->motions && rig->fades && rig->keys;
+    kn_channel *channel = KN_APPEND(in, in->channels, 1);
+    if (!channel) return NULL;
+    *channel = (kn_channel){subject, property, interpolation, {in->keys.count, key_count}};
+    in->clips.items[in->clips.count - 1].channels.count++;
+    return KN_APPEND(in, in->keys, key_count);
 }
 
-static void add_key(const clip_reader *from, kn_range *keys, double ticks, float x, float y,
-                    float z, float w)
+static int compare(size_t first, size_t second)
 {
-    const float seconds = (float)(ticks / from->ticks_a_second);
-    if (!keys->count++) keys->first = from->rig->key_count;
-    from->rig->keys[from->rig->key_count++] = (kn_key){seconds, {x, y, z, w}};
-    if (seconds > from->clip->clip.duration) from->clip->clip.duration = seconds;
-}
-
-static void add_vectors(const clip_reader *from, kn_range *keys, const struct aiVectorKey *given,
-                        size_t count)
-{
-    for (const struct aiVectorKey *key = given; count--; key++)
-        add_key(from, keys, key->mTime, key->mValue.x, key->mValue.y, key->mValue.z, 0);
-}
-
-static void add_motion(const clip_reader *from, const struct aiNodeAnim *channel)
-{
-    const kn_placed_node *node = kn_find_node(from->in, channel->mNodeName.data);
-    if (!node || !from->rig->nodes[node - from->in->nodes].matters) return;
-    kn_motion *motion = &from->rig->motions[from->rig->motion_count++];
-    from->clip->motions.count++;
-    motion->node = (size_t)(node - from->in->nodes);
-    add_vectors(from, &motion->keys[KN_TRANSLATION], channel->mPositionKeys,
-                channel->mNumPositionKeys);
-    add_vectors(from, &motion->keys[KN_SCALING], channel->mScalingKeys, channel->mNumScalingKeys);
-    for (size_t i = 0; i < channel->mNumRotationKeys; i++) {
-        const struct aiQuatKey *key = &channel->mRotationKeys[i];
-        add_key(from, &motion->keys[KN_ROTATION], key->mTime, key->mValue.x, key->mValue.y,
-                key->mValue.z, key->mValue.w);
-    }
-}
-
-/* A key need not name every target. */
-static void add_fades(const clip_reader *from, const struct aiMeshMorphAnim *channel)
-{
-    const kn_range targets = targets_of(from->in, channel);
-    for (size_t target = 0; target < targets.count; target++) {
-        kn_fade fade = {.target = targets.first + target};
-        for (size_t i = 0; i < channel->mNumKeys; i++) {
-            const struct aiMeshMorphKey *key = &channel->mKeys[i];
-            size_t at =
-                target < key->mNumValuesAndWeights && key->mValues[target] == target ? target : 0;
-            while (at < key->mNumValuesAndWeights && key->mValues[at] != target) at++;
-            if (at < key->mNumValuesAndWeights)
-                add_key(from, &fade.keys, key->mTime, (float)key->mWeights[at], 0, 0, 0);
-        }
-        if (!fade.keys.count) continue;
-        from->rig->fades[from->rig->fade_count++] = fade;
-        from->clip->fades.count++;
-    }
-}
-
-static int compare_nodes(const void *a, const void *b)
-{
-    const size_t first = ((const kn_motion *)a)->node, second = ((const kn_motion *)b)->node;
     return (first > second) - (first < second);
 }
 
-static void read_clip(const kn_importer *in, kn_rig *rig, size_t index)
+/* Of two channels for one property, the file's later one stays later, and so wins. */
+static int compare_channels(const void *a, const void *b)
 {
-    const struct aiAnimation *given = in->scene->mAnimations[index];
-    kn_clip_data *clip = &rig->clips[index];
-    const clip_reader from = {in, rig, clip,
-                              given->mTicksPerSecond > 0 ? given->mTicksPerSecond : 25};
-    if (given->mName.length)
-        snprintf(clip->name, sizeof clip->name, "%s", given->mName.data);
-    else
-        snprintf(clip->name, sizeof clip->name, "%zu", index);
-    clip->motions.first = rig->motion_count;
-    clip->fades.first = rig->fade_count;
-    for (size_t i = 0; i < given->mNumChannels; i++) add_motion(&from, given->mChannels[i]);
-    for (size_t i = 0; i < given->mNumMorphMeshChannels; i++)
-        add_fades(&from, given->mMorphMeshChannels[i]);
-    qsort(&rig->motions[clip->motions.first], clip->motions.count, sizeof(kn_motion),
-          compare_nodes);
+    const kn_channel *first = a, *second = b;
+    int order = compare(first->property == KN_MORPH_WEIGHT, second->property == KN_MORPH_WEIGHT);
+    if (!order) order = compare(first->subject, second->subject);
+    return order ? order : compare(first->keys.first, second->keys.first);
 }
 
-bool kn_import_clips(kn_importer *in, kn_error *error)
+/* Also stretches the clip to the keys. Quantised rotations are only nearly of length 1. */
+static bool check_keys(const kn_channel *channel, kn_key *keys, kn_clip *clip)
+{
+    for (size_t i = 0; i < channel->keys.count; i++) {
+        kn_key *key = &keys[channel->keys.first + i];
+        float *value = key->value;
+        const float length = hypotf(hypotf(value[0], value[1]), hypotf(value[2], value[3]));
+        if (!isfinite(key->seconds + length)) return false;
+        if (key->seconds > clip->duration) clip->duration = key->seconds;
+        if (channel->property == KN_ROTATION && channel->interpolation != KN_CUBIC_KEYS &&
+            length > 0)
+            for (size_t k = 0; k < 4; k++) value[k] /= length;
+    }
+    return true;
+}
+
+bool kn_finish_clips(kn_importer *in)
 {
     kn_rig *rig = &in->data->rig;
-    const size_t count = in->data->model.clip_count = in->scene->mNumAnimations;
-    if (!count) return true;
-    rig->clips = calloc(count, sizeof *rig->clips);
-    if (!rig->clips || !make_room(in, rig))
-        return kn_set_error(error, "%s: out of memory", in->path);
-    for (size_t i = 0; i < count; i++) read_clip(in, rig, i);
-    for (size_t i = 0; i < rig->key_count; i++) {
-        const kn_key *key = &rig->keys[i];
-        if (!isfinite(key->seconds + key->value[0] + key->value[1] + key->value[2] + key->value[3]))
-            return kn_set_error(error, "%s: the model is damaged: a clip's key is not a number",
-                                in->path);
+    in->data->model.clip_count = in->clips.count;
+    rig->clips = in->clips.items;
+    rig->channels = in->channels.items;
+    rig->keys = in->keys.items;
+    rig->key_count = in->keys.count;
+    in->clips.items = NULL;
+    in->channels.items = NULL;
+    in->keys.items = NULL;
+    for (size_t i = 0; i < in->clips.count; i++) {
+        kn_clip_data *clip = &rig->clips[i];
+        const kn_range given = clip->channels;
+        clip->channels.first = rig->channel_count;
+        for (size_t k = given.first; k < given.first + given.count; k++) {
+            const kn_channel channel = rig->channels[k];
+            if (!check_keys(&channel, rig->keys, &clip->clip))
+                return kn_refuse_damaged(in, "a key of clip '%s' is not a number", clip->name);
+            const bool matters =
+                channel.property == KN_MORPH_WEIGHT || rig->nodes[channel.subject].matters;
+            if (matters && channel.keys.count) rig->channels[rig->channel_count++] = channel;
+        }
+        clip->channels.count = rig->channel_count - clip->channels.first;
+        if (clip->channels.count)
+            qsort(&rig->channels[clip->channels.first], clip->channels.count, sizeof(kn_channel),
+                  compare_channels);
     }
     return true;
 }

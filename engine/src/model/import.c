@@ -1,233 +1,244 @@
-/* Flattens an Assimp scene into one mesh. */
+/* Runs a reader, and keeps what it reads. */
 #include "importer.h"
 
 #include <cglm/cglm.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-static size_t count_triangles(const struct aiMesh *mesh)
+/* A joined line ends in a vertical tab. */
+static size_t line_number(const kn_importer *in)
 {
-    size_t count = 0;
-    for (size_t i = 0; mesh->mFaces && i < mesh->mNumFaces; i++)
-        count += mesh->mFaces[i].mNumIndices == 3;
-    return count;
+    size_t number = 1;
+    for (const char *at = in->file.data; at < in->place; at++)
+        number += *at == '\n' || *at == '\v' || (*at == '\r' && at[1] != '\n');
+    return number;
 }
 
-/* Returns 0 if they nest too deeply. */
-static size_t count_nodes(const struct aiNode *node, size_t depth, size_t *instances)
+static bool refuse(kn_importer *in, const char *kind, const char *format, va_list values)
+    KN_PRINTF(3, 0);
+
+static bool refuse(kn_importer *in, const char *kind, const char *format, va_list values)
 {
-    if (depth == KN_DEEPEST_NODE) return 0;
-    size_t count = 1;
-    *instances += node->mNumMeshes;
-    for (size_t i = 0; i < node->mNumChildren; i++) {
-        const size_t below = count_nodes(node->mChildren[i], depth + 1, instances);
-        if (!below) return 0;
-        count += below;
-    }
-    return count;
+    char cause[sizeof(kn_error)], line[24] = "";
+    vsnprintf(cause, sizeof cause, format, values);
+    if (in->place) snprintf(line, sizeof line, ":%zu", line_number(in));
+    return kn_set_error(in->error, "%s%s: %s%s", in->path, line, kind, cause);
 }
 
-static void list_nodes(kn_importer *in, const struct aiNode *node, size_t parent)
+bool kn_refuse(kn_importer *in, const char *format, ...)
 {
-    const size_t index = in->node_count++;
-    kn_placed_node *placed = &in->nodes[index];
-    *placed = (kn_placed_node){.node = node, .parent = parent, .to_model = node->mTransformation};
-    if (index) {
-        placed->to_model = in->nodes[parent].to_model;
-        aiMultiplyMatrix4(&placed->to_model, &node->mTransformation);
-    }
-    for (size_t i = 0; i < node->mNumChildren; i++) list_nodes(in, node->mChildren[i], index);
+    va_list values;
+    va_start(values, format);
+    refuse(in, "", format, values);
+    va_end(values);
+    return false;
 }
 
-static bool is_too_large(const kn_draft *draft)
+bool kn_refuse_damaged(kn_importer *in, const char *format, ...)
 {
-    return draft->vertex_count > KN_MOST_MODEL_VERTICES ||
-           draft->index_count / 3 > KN_MOST_MODEL_TRIANGLES;
+    va_list values;
+    va_start(values, format);
+    refuse(in, "the model is damaged: ", format, values);
+    va_end(values);
+    return false;
 }
 
-/* Also counts the draft's vertices and indices. */
-static void list_instances(kn_importer *in)
+void kn_warn_of(kn_importer *in, const char *format, ...)
 {
-    kn_draft *draft = &in->draft;
-    for (size_t node = 0; node < in->node_count; node++) {
-        const kn_placed_node *placed = &in->nodes[node];
-        for (size_t i = 0; i < placed->node->mNumMeshes && !is_too_large(draft); i++) {
-            const struct aiMesh *mesh = in->scene->mMeshes[placed->node->mMeshes[i]];
-            const size_t triangles = count_triangles(mesh);
-            if (!mesh->mVertices || (!in->points && !triangles)) continue;
-            in->instances[in->instance_count++] =
-                (kn_mesh_instance){.mesh = mesh,
-                                   .node = node,
-                                   .first_vertex = draft->vertex_count,
-                                   .to_model = placed->to_model};
-            draft->vertex_count += mesh->mNumVertices;
-            draft->index_count += 3 * triangles;
-            draft->has_uvs |= mesh->mTextureCoords[0] != NULL;
-            draft->has_colors |= mesh->mColors[0] != NULL;
+    char text[sizeof(kn_error)];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    kn_error line;
+    kn_set_error(&line, "%s", text);
+
+    char *warning = in->data->warning;
+    const size_t used = strlen(warning), room = sizeof in->data->warning - used;
+    if (strstr(warning, line.text)) return;
+    const int size = snprintf(warning + used, room, "%s%s %s", used ? "" : in->path,
+                              used ? ";" : ":", line.text);
+    if ((size_t)size >= room) memcpy(warning + sizeof in->data->warning - 4, "...", 4);
+}
+
+void *kn_append(kn_importer *in, void *array, size_t added, size_t item_size)
+{
+    KN_ARRAY(char) grown;
+    memcpy(&grown, array, sizeof grown);
+    if (!grown.items || added > grown.capacity - grown.count) {
+        grown.capacity = grown.count + (added > grown.count ? added : grown.count) + 1;
+        const bool fits = added < SIZE_MAX / 4 / item_size;
+        grown.items = fits ? realloc(grown.items, grown.capacity * item_size) : NULL;
+        if (!grown.items) {
+            kn_refuse(in, "out of memory");
+            return NULL;
         }
     }
+    void *first = memset(grown.items + grown.count * item_size, 0, added * item_size);
+    grown.count += added;
+    memcpy(array, &grown, sizeof grown);
+    return first;
 }
 
-/* Adding zero turns -0 into 0, so that equal vertices have equal bytes. */
-static void store(float to[3], struct aiVector3D from)
+bool kn_check_model_size(kn_importer *in, uint64_t vertices, uint64_t triangles)
 {
-    to[0] = from.x + 0.0f;
-    to[1] = from.y + 0.0f;
-    to[2] = from.z + 0.0f;
+    return (vertices <= KN_MOST_MODEL_VERTICES && triangles <= KN_MOST_MODEL_TRIANGLES) ||
+           kn_refuse(in, "the model is too large: Knead reads up to %d vertices and %d triangles",
+                     KN_MOST_MODEL_VERTICES, KN_MOST_MODEL_TRIANGLES);
 }
 
-void kn_place_position(const kn_mesh_instance *instance, struct aiVector3D position,
-                       float placed[3])
+static kn_mesh *latest_mesh(const kn_importer *in)
 {
-    aiTransformVecByMatrix4(&position, &instance->to_model);
-    store(placed, position);
+    return &in->meshes.items[in->meshes.count - 1];
 }
 
-void kn_place_normal(const kn_mesh_instance *instance, struct aiVector3D normal, float placed[3])
+kn_mesh *kn_add_mesh(kn_importer *in, size_t node, size_t material)
 {
-    aiTransformVecByMatrix3(&normal, &instance->turn);
-    if (!isnormal(aiVector3SquareLength(&normal))) return;
-    aiVector3Normalize(&normal);
-    store(placed, normal);
+    kn_mesh *mesh = KN_APPEND(in, in->meshes, 1);
+    if (mesh)
+        *mesh = (kn_mesh){.node = node,
+                          .material = material,
+                          .vertices.first = in->vertices.count,
+                          .indices.first = in->indices.count};
+    return mesh;
 }
 
-static kn_vertex read_vertex(const kn_importer *in, const kn_mesh_instance *instance,
-                             uint32_t index)
+kn_vertex *kn_add_vertices(kn_importer *in, size_t count)
 {
-    const struct aiMesh *mesh = instance->mesh;
-    kn_vertex vertex = {.color = {1, 1, 1, 1}};
-    kn_place_position(instance, mesh->mVertices[index], vertex.position);
-    if (mesh->mNormals && !in->format->flat_normals)
-        kn_place_normal(instance, mesh->mNormals[index], vertex.normal);
-    if (mesh->mNumAnimMeshes) {
-        vertex.instance = (uint32_t)(instance - in->instances) + 1;
-        vertex.source = index;
-    }
-    if (mesh->mTextureCoords[0])
-        memcpy(vertex.uv, &mesh->mTextureCoords[0][index], sizeof vertex.uv);
-    if (mesh->mColors[0]) {
-        memcpy(vertex.color, &mesh->mColors[0][index], sizeof vertex.color);
-        for (size_t i = 0; in->format->is_gltf && i < 3; i++)
-            vertex.color[i] = kn_linear_to_srgb(vertex.color[i]);
-    }
-    return vertex;
+    if (!kn_check_model_size(in, (uint64_t)in->vertices.count + count, 0)) return NULL;
+    kn_vertex *vertices = KN_APPEND(in, in->vertices, count);
+    if (!vertices) return NULL;
+    for (size_t i = 0; i < count; i++)
+        for (size_t channel = 0; channel < 4; channel++) vertices[i].color[channel] = 1;
+    latest_mesh(in)->vertices.count += count;
+    return vertices;
 }
 
-static void add_part(kn_importer *in, const struct aiMesh *mesh, size_t first_index)
+bool kn_add_triangle(kn_importer *in, uint32_t a, uint32_t b, uint32_t c)
 {
-    kn_model_data *data = in->data;
-    const kn_material_data *found =
-        mesh->mMaterialIndex < data->material_count ? &data->materials[mesh->mMaterialIndex] : NULL;
-    const kn_material *material = found && found->authored ? &found->material : NULL;
-    size_t *count = &data->model.part_count;
-    if (!*count || data->parts[*count - 1].material != material)
-        data->parts[(*count)++] = (kn_part){.first_index = first_index, .material = material};
-    data->parts[*count - 1].index_count += in->draft.index_count - first_index;
-}
-
-static void add_instance(kn_importer *in, kn_mesh_instance *instance)
-{
-    const struct aiMesh *mesh = instance->mesh;
-    kn_draft *draft = &in->draft;
-    aiMatrix3FromMatrix4(&instance->turn, &instance->to_model);
-    const bool mirrored = aiMatrix3Determinant(&instance->turn) < 0;
-    aiMatrix3Inverse(&instance->turn);
-    aiTransposeMatrix3(&instance->turn);
-
-    const size_t base = instance->first_vertex, first_index = draft->index_count;
-    for (uint32_t i = 0; i < mesh->mNumVertices; i++)
-        draft->vertices[base + i] = read_vertex(in, instance, i);
-    if (in->points) return;
-    for (size_t i = 0; i < mesh->mNumFaces; i++)
-        for (size_t corner = 0; mesh->mFaces[i].mNumIndices == 3 && corner < 3; corner++)
-            draft->indices[draft->index_count++] =
-                (uint32_t)base + mesh->mFaces[i].mIndices[mirrored ? 2 - corner : corner];
-    add_part(in, mesh, first_index);
-}
-
-/* Moves the draft's vertices and indices into the model. */
-static bool unpack(kn_draft *draft, kn_model *model)
-{
-    model->vertex_count = draft->vertex_count;
-    model->index_count = draft->index_count;
-    model->indices = draft->indices;
-    draft->indices = NULL;
-    if (!kn_allocate_model(model, draft->has_uvs, draft->has_colors)) return false;
-    for (size_t i = 0; i < draft->vertex_count; i++) {
-        const kn_vertex *vertex = &draft->vertices[i];
-        memcpy(&model->positions[3 * i], vertex->position, sizeof vertex->position);
-        if (model->normals) memcpy(&model->normals[3 * i], vertex->normal, sizeof vertex->normal);
-        if (model->uvs) memcpy(&model->uvs[2 * i], vertex->uv, sizeof vertex->uv);
-        if (model->colors) memcpy(&model->colors[4 * i], vertex->color, sizeof vertex->color);
-    }
+    kn_mesh *mesh = latest_mesh(in);
+    if (a >= mesh->vertices.count || b >= mesh->vertices.count || c >= mesh->vertices.count)
+        return kn_refuse_damaged(in, "a face uses a vertex that is not there");
+    if (!kn_check_model_size(in, 0, in->indices.count / 3 + 1)) return false;
+    uint32_t *corners = KN_APPEND(in, in->indices, 3);
+    if (!corners) return false;
+    memcpy(corners, (const uint32_t[]){a, b, c}, sizeof(uint32_t[3]));
+    mesh->indices.count += 3;
     return true;
 }
 
-static bool survey(kn_importer *in, kn_error *error)
+kn_morph_offset *kn_add_targets(kn_importer *in, kn_range targets)
 {
-    size_t instances = 1;
-    const size_t nodes = count_nodes(in->scene->mRootNode, 0, &instances);
-    if (!nodes)
-        return kn_set_error(error, "%s: the model is too large: its nodes nest over %d deep",
-                            in->path, KN_DEEPEST_NODE);
-    in->nodes = calloc(nodes, sizeof *in->nodes);
-    in->instances = calloc(instances, sizeof *in->instances);
-    in->data->parts = calloc(instances, sizeof *in->data->parts);
-    if (!in->nodes || !in->instances || !in->data->parts)
-        return kn_set_error(error, "%s: out of memory", in->path);
-    list_nodes(in, in->scene->mRootNode, 0);
-    list_instances(in);
-    if (!in->instance_count) {
-        in->points = true;
-        list_instances(in);
+    kn_mesh *mesh = latest_mesh(in);
+    if ((uint64_t)in->target_weights.count * mesh->vertices.count + in->offsets.count >
+        2 * (uint64_t)KN_MOST_MODEL_VERTICES) {
+        kn_refuse(in, "the model is too large: its morph targets hold over %d vertices",
+                  KN_MOST_MODEL_VERTICES);
+        return NULL;
     }
-    if (!in->draft.vertex_count)
-        return kn_set_error(error, "%s: the model has no vertices", in->path);
-    return !is_too_large(&in->draft) ||
-           kn_set_error(
-               error, "%s: the model is too large: Knead reads up to %d vertices and %d triangles",
-               in->path, KN_MOST_MODEL_VERTICES, KN_MOST_MODEL_TRIANGLES);
+    mesh->targets = targets;
+    mesh->first_offset = in->offsets.count;
+    return KN_APPEND(in, in->offsets, targets.count * mesh->vertices.count);
 }
 
-static bool gather(kn_importer *in, kn_error *error)
+void kn_add_influence(kn_importer *in, kn_vertex *vertex, uint16_t bone, float weight)
 {
-    kn_draft *draft = &in->draft;
-    draft->vertices = calloc(draft->vertex_count + 1, sizeof *draft->vertices);
-    if (draft->index_count) draft->indices = calloc(draft->index_count, sizeof *draft->indices);
-    if (!draft->vertices || (draft->index_count && !draft->indices) ||
-        !kn_import_materials(in->data, in->scene, in->path, in->format) || !kn_start_rig(in))
-        return kn_set_error(error, "%s: out of memory", in->path);
-    draft->index_count = 0;
-    for (size_t i = 0; i < in->instance_count; i++) add_instance(in, &in->instances[i]);
-
-    for (size_t i = 0; i < draft->vertex_count; i++)
-        if (!glm_vec3_isvalid(draft->vertices[i].position))
-            return kn_set_error(error, "%s: the model is damaged: a position is not a number",
-                                in->path);
-    return kn_bind_joints(in, error);
+    static const char lost[] = "a vertex has over four joints, and follows only the strongest four";
+    if (!isnormal(weight) || weight < 0) return;
+    if (vertex->joint_weights[3] > 0 && !strstr(in->data->warning, lost))
+        kn_warn_of(in, "%s", lost);
+    for (size_t i = 4; i-- > 0 && vertex->joint_weights[i] < weight;) {
+        if (i < 3) {
+            vertex->joint_weights[i + 1] = vertex->joint_weights[i];
+            vertex->joints[i + 1] = vertex->joints[i];
+        }
+        vertex->joint_weights[i] = weight;
+        vertex->joints[i] = bone;
+    }
 }
 
-static bool finish(kn_importer *in, kn_error *error)
+static kn_transform decompose(const float matrix[16])
 {
-    const bool weld = in->format->repeats_vertices && !in->points;
-    if ((weld && !kn_weld(&in->draft)) || !kn_make_normals(&in->draft) ||
-        !unpack(&in->draft, &in->data->model))
-        return kn_set_error(error, "%s: out of memory", in->path);
-    return kn_finish_rig(in, error);
+    mat4 turn;
+    vec4 now[KN_MORPH_WEIGHT] = {{0}};
+    memcpy(turn, matrix, sizeof turn);
+    glm_vec3_copy(turn[3], now[KN_TRANSLATION]);
+    const float sign = glm_mat4_det(turn) < 0 ? -1 : 1;
+    for (size_t axis = 0; axis < 3; axis++) {
+        now[KN_SCALING][axis] = sign * glm_vec3_norm(turn[axis]);
+        glm_vec3_scale_as(turn[axis], sign, turn[axis]);
+    }
+    glm_mat4_quat(turn, now[KN_ROTATION]);
+    kn_transform transform;
+    memcpy(transform.properties, now, sizeof now);
+    return transform;
 }
 
-bool kn_import_model(kn_model_data *data, const kn_model_source *source, kn_error *error)
+bool kn_add_node(kn_importer *in, size_t parent, const kn_transform *transform,
+                 const float matrix[16])
 {
-    kn_importer in = {.scene = kn_read_scene_file(data, source, error),
-                      .path = source->path,
-                      .format = source->format,
-                      .data = data};
-    const bool imported =
-        in.scene && survey(&in, error) && gather(&in, error) && finish(&in, error);
-    free(in.nodes);
-    free((void *)in.by_name);
-    free(in.instances);
-    free(in.draft.vertices);
-    free(in.draft.indices);
-    return imported;
+    const uint32_t depth = in->nodes.count ? in->nodes.items[parent].depth + 1 : 0;
+    if (depth > KN_DEEPEST_NODE)
+        return kn_refuse(in, "the model is too large: its nodes nest over %d deep",
+                         KN_DEEPEST_NODE);
+    kn_node *node = KN_APPEND(in, in->nodes, 1);
+    if (!node) return false;
+    *node = (kn_node){parent, depth, .transform = transform ? *transform : decompose(matrix)};
+    if (matrix)
+        memcpy(node->matrix, matrix, sizeof node->matrix);
+    else
+        kn_transform_matrix(transform, node->matrix);
+    return true;
+}
+
+kn_material_data *kn_add_material(kn_importer *in)
+{
+    kn_material_data *added = KN_APPEND(in, in->materials, 1);
+    if (added) *added = (kn_material_data){.material.color = {1, 1, 1, 1}, .normal_scale = 1};
+    return added;
+}
+
+float kn_linear_to_srgb(float linear)
+{
+    return linear < 0.0031308f ? 12.92f * linear : 1.055f * powf(linear, 1 / 2.4f) - 0.055f;
+}
+
+static bool open_source(kn_importer *in, const kn_model_source *source)
+{
+    if (source->bytes
+            ? !kn_copy_whole_file(in->path, source->bytes, source->size, &in->file, in->error)
+            : !kn_read_whole_file(in->path, false, &in->file, in->error))
+        return false;
+    if (!in->file.size) return kn_refuse(in, "the file is empty");
+    if (!source->bytes && !kn_add_model_file(in->data, in->path))
+        return kn_refuse(in, "out of memory");
+    return kn_add_node(in, 0, &(kn_transform){{{0}, {0, 0, 0, 1}, {1, 1, 1}}}, NULL);
+}
+
+/* What has moved into the model is NULL here. */
+static void free_importer(kn_importer *in)
+{
+    for (size_t i = 0; in->images.items && i < in->images.count; i++)
+        free(in->images.items[i].pixels);
+    for (size_t i = 0; i < in->image_paths.count; i++) free(in->image_paths.items[i]);
+    void *const arrays[] = {in->meshes.items,    in->vertices.items, in->indices.items,
+                            in->materials.items, in->images.items,   (void *)in->image_paths.items,
+                            in->nodes.items,     in->bones.items,    in->target_weights.items,
+                            in->offsets.items,   in->clips.items,    in->channels.items,
+                            in->keys.items};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) free(arrays[i]);
+}
+
+bool kn_import_model(kn_model_data *data, const kn_model_source *source, kn_model_reader *reader,
+                     kn_error *error)
+{
+    if (!reader) return kn_import_with_assimp(data, source, error);
+    kn_importer in = {.path = source->path, .data = data, .error = error};
+    bool imported = open_source(&in, source) && reader(&in);
+    free(in.file.data);
+    in.place = NULL;
+    imported = imported && kn_flatten(&in);
+    free_importer(&in);
+    return in.needs_assimp ? kn_import_with_assimp(data, source, error) : imported;
 }

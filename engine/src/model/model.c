@@ -1,19 +1,19 @@
-#include "model.h"
+#include "importer.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const kn_model_format formats[] = {
-    {".obj", kn_check_obj, .repeats_vertices = true, .has_materials = true},
-    {".gltf", .has_materials = true, .is_gltf = true},
-    {".glb", .has_materials = true, .is_gltf = true},
-    {".fbx", .repeats_vertices = true, .has_materials = true},
-    {".ply", .check = kn_check_ply},
-    {".stl", kn_check_stl, .repeats_vertices = true, .flat_normals = true},
-};
+typedef struct format {
+    const char *extension;
+    kn_model_reader *reader; /* NULL for Assimp */
+} format;
 
-static const kn_model_format *find_format(const char *path)
+static const format formats[] = {{".obj", kn_read_obj},  {".gltf", kn_read_gltf},
+                                 {".glb", kn_read_gltf}, {".fbx", NULL},
+                                 {".ply", kn_read_ply},  {".stl", kn_read_stl}};
+
+static const format *find_format(const char *path)
 {
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
         if (kn_has_extension(path, formats[i].extension)) return &formats[i];
@@ -57,11 +57,27 @@ static void find_bounds(kn_model *model)
     }
 }
 
+static void attach_textures(kn_model_data *data)
+{
+    for (size_t i = 0; i < data->material_count; i++) {
+        const size_t number = data->materials[i].maps[KN_COLOR_MAP].image;
+        if (!number) continue;
+        kn_material *material = &data->materials[i].material;
+        material->texture = data->images[number - 1].pixels;
+        material->texture_width = data->images[number - 1].width;
+        material->texture_height = data->images[number - 1].height;
+    }
+}
+
 static bool list_parts(kn_model_data *data)
 {
     if (!data->model.part_count) return true;
     const kn_part **list = calloc(data->model.part_count, sizeof *list);
-    for (size_t i = 0; list && i < data->model.part_count; i++) list[i] = &data->parts[i];
+    for (size_t i = 0; list && i < data->model.part_count; i++) {
+        kn_part_data *part = &data->parts[i];
+        if (part->material) part->part.material = &data->materials[part->material - 1].material;
+        list[i] = &part->part;
+    }
     data->model.parts = list;
     return list;
 }
@@ -103,16 +119,18 @@ const char *kn_model_file(const kn_model *model, size_t index)
 static bool load(kn_model_data *data, const kn_model_source *source, kn_error *error)
 {
     const char *name = source->path;
-    if (!source->format && (source->bytes || !kn_is_builtin_model(name)))
+    const format *found = find_format(name);
+    if (!found && (source->bytes || !kn_is_builtin_model(name)))
         return kn_set_error(error,
                             "%s: not a model that Knead reads: give cube, sphere, grid:N, or an "
                             ".obj, .gltf, .glb, .fbx, .ply or .stl file",
                             name);
-    if (source->format ? !kn_import_in_child(data, source, error)
-                       : !kn_make_builtin_model(data, name, error))
+    if (found ? !kn_import_model(data, source, found->reader, error)
+              : !kn_make_builtin_model(data, name, error))
         return false;
     find_bounds(&data->model);
-    data->model.warning = data->warning.text;
+    data->model.warning = data->warning;
+    attach_textures(data);
     kn_make_tangents(&data->model);
     return (list_parts(data) && list_clips(data)) || kn_set_error(error, "%s: out of memory", name);
 }
@@ -125,8 +143,7 @@ static kn_model *make_model(const char *name, const void *bytes, size_t size, kn
         return NULL;
     }
     if (!name) name = "";
-    if (load(data, &(kn_model_source){name, find_format(name), bytes, size}, error))
-        return &data->model;
+    if (load(data, &(kn_model_source){name, bytes, size}, error)) return &data->model;
     kn_free_model(&data->model);
     return NULL;
 }
@@ -139,6 +156,22 @@ kn_model *kn_load_model(const char *name, kn_error *error)
 kn_model *kn_parse_model(const char *name, const void *bytes, size_t size, kn_error *error)
 {
     return bytes ? make_model(name, bytes, size, error) : make_model(name, "", 0, error);
+}
+
+/* Only a model that was loaded holds its own warning, and that field is as old as the struct. */
+const kn_model_data *kn_loaded_model(const kn_model *model)
+{
+    const bool loaded =
+        (uintptr_t)model->warning == (uintptr_t)model + offsetof(kn_model_data, warning);
+    return loaded ? (const kn_model_data *)model : NULL;
+}
+
+const kn_material_data *kn_loaded_material(const kn_model_data *data, const kn_material *material)
+{
+    if (!data) return NULL;
+    const size_t index =
+        ((uintptr_t)material - (uintptr_t)data->materials) / sizeof *data->materials;
+    return index < data->material_count ? &data->materials[index] : NULL;
 }
 
 void kn_list_model_blocks(kn_model_data *data, kn_model_block blocks[KN_MODEL_BLOCKS])
@@ -163,12 +196,13 @@ void kn_list_model_blocks(kn_model_data *data, kn_model_block blocks[KN_MODEL_BL
         BLOCK(model->target_normals, 3 * count * model->target_count),
         BLOCK(data->parts, model->part_count),
         BLOCK(data->materials, data->material_count),
+        BLOCK(data->images, data->image_count),
+        BLOCK(data->material_vertices, count),
         BLOCK(rig->nodes, rig->node_count),
         BLOCK(rig->joints, model->joint_count),
         BLOCK(rig->target_weights, model->target_count),
         BLOCK(rig->clips, model->clip_count),
-        BLOCK(rig->motions, rig->motion_count),
-        BLOCK(rig->fades, rig->fade_count),
+        BLOCK(rig->channels, rig->channel_count),
         BLOCK(rig->keys, rig->key_count),
         BLOCK(data->file_names, data->file_names_size),
     };
@@ -181,8 +215,7 @@ void kn_free_model(kn_model *model)
 {
     if (!model) return;
     kn_model_data *data = (kn_model_data *)model;
-    for (size_t i = 0; data->materials && i < data->material_count; i++)
-        free(data->materials[i].pixels);
+    for (size_t i = 0; data->images && i < data->image_count; i++) free(data->images[i].pixels);
     kn_model_block blocks[KN_MODEL_BLOCKS];
     kn_list_model_blocks(data, blocks);
     for (size_t i = 0; i < KN_MODEL_BLOCKS; i++) {

@@ -1,97 +1,21 @@
 /* Skins, rigid parts and morph targets, all in the space of the model's positions. */
 #include "importer.h"
 
-#include <math.h>
+#include <cglm/cglm.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_JOINTS = UINT16_MAX + 1 };
 
-static bool can_move(const kn_importer *in)
-{
-    for (size_t i = 0; i < in->instance_count; i++)
-        if (in->instances[i].mesh->mNumBones || in->instances[i].mesh->mNumAnimMeshes) return true;
-    return in->scene->mNumAnimations > 0;
-}
+static const float identity[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
 
-static const char *name_at(const void *entry)
+static void multiply(const float left[16], const float right[16], float product[16])
 {
-    return (*(const kn_placed_node *const *)entry)->node->mName.data;
-}
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(name_at(a), name_at(b));
-}
-
-static int compare_with_name(const void *name, const void *entry)
-{
-    return strcmp(name, name_at(entry));
-}
-
-const kn_placed_node *kn_find_node(const kn_importer *in, const char *name)
-{
-    const kn_placed_node **found =
-        bsearch(name, in->by_name, in->node_count, sizeof *in->by_name, compare_with_name);
-    if (!found) return NULL;
-    /* Assimp keeps only the name of the node that a bone or a clip means. */
-    if ((found > in->by_name && !compare_names(found, found - 1)) ||
-        (found + 1 < in->by_name + in->node_count && !compare_names(found, found + 1)))
-        kn_set_error(&in->data->warning,
-                     "%s: several nodes are named '%s', so the wrong one may move: rename them",
-                     in->path, name);
-    return *found;
-}
-
-static void store_columns(struct aiMatrix4x4 matrix, float columns[16])
-{
-    aiTransposeMatrix4(&matrix);
-    memcpy(columns, &matrix, sizeof matrix);
-}
-
-static kn_node read_node(const struct aiNode *from)
-{
-    struct aiVector3D scaling, position;
-    struct aiQuaternion turn;
-    aiDecomposeMatrix(&from->mTransformation, &scaling, &turn, &position);
-    kn_node node = {.properties = {[KN_TRANSLATION] = {position.x, position.y, position.z},
-                                   [KN_ROTATION] = {turn.x, turn.y, turn.z, turn.w},
-                                   [KN_SCALING] = {scaling.x, scaling.y, scaling.z}}};
-    store_columns(from->mTransformation, node.matrix);
-    return node;
-}
-
-/* A skinned mesh stands where its topmost bone puts it, whatever its own node says. */
-static void place_skin(const kn_importer *in, kn_mesh_instance *instance)
-{
-    const kn_placed_node *top = NULL;
-    for (size_t i = 0; i < instance->mesh->mNumBones; i++) {
-        const struct aiBone *bone = instance->mesh->mBones[i];
-        const kn_placed_node *node = kn_find_node(in, bone->mName.data);
-        if (!node || (top && node > top)) continue;
-        top = node;
-        instance->to_model = node->to_model;
-        aiMultiplyMatrix4(&instance->to_model, &bone->mOffsetMatrix);
-    }
-}
-
-bool kn_start_rig(kn_importer *in)
-{
-    if (!can_move(in)) return true;
-    kn_rig *rig = &in->data->rig;
-    rig->nodes = calloc(in->node_count, sizeof *rig->nodes);
-    rig->joints = calloc(MOST_JOINTS, sizeof *rig->joints);
-    in->by_name = calloc(in->node_count, sizeof *in->by_name);
-    if (!rig->nodes || !rig->joints || !in->by_name) return false;
-    rig->node_count = in->node_count;
-    for (size_t i = 0; i < in->node_count; i++) {
-        rig->nodes[i] = read_node(in->nodes[i].node);
-        if (i) rig->nodes[i].depth = rig->nodes[in->nodes[i].parent].depth + 1;
-        in->by_name[i] = &in->nodes[i];
-    }
-    qsort((void *)in->by_name, in->node_count, sizeof *in->by_name, compare_names);
-    for (size_t i = 0; i < in->instance_count; i++) place_skin(in, &in->instances[i]);
-    return true;
+    mat4 a, b, both;
+    memcpy(a, left, sizeof a);
+    memcpy(b, right, sizeof b);
+    glm_mat4_mul(a, b, both);
+    memcpy(product, both, sizeof both);
 }
 
 static bool all_finite(const float *values, size_t count)
@@ -101,195 +25,252 @@ static bool all_finite(const float *values, size_t count)
     return true;
 }
 
-/* `offset` leads from the mesh's own space to the node's. False if there are too many joints. */
-static bool find_joint(const kn_importer *in, const kn_mesh_instance *instance, size_t node,
-                       struct aiMatrix4x4 offset, uint16_t *found)
+/* False if the matrix flattens, to within rounding. */
+static bool invert(const float matrix[16], float inverse[16])
 {
-    struct aiMatrix4x4 to_mesh = instance->to_model;
-    aiMatrix4Inverse(&to_mesh);
-    if (!isfinite(to_mesh.a1)) {
-        kn_set_error(&in->data->warning, "%s: '%s' starts with no size, and cannot grow", in->path,
-                     in->nodes[instance->node].node->mName.data);
-        aiIdentityMatrix4(&to_mesh);
-    }
-    aiMultiplyMatrix4(&offset, &to_mesh);
-    kn_rig *rig = &in->data->rig;
-    kn_joint joint = {.next = rig->nodes[node].joint};
-    store_columns(offset, joint.offset);
+    mat4 given, inverted;
+    memcpy(given, matrix, sizeof given);
+    const float box = glm_vec3_norm(given[0]) * glm_vec3_norm(given[1]) * glm_vec3_norm(given[2]);
+    if (!(fabsf(glm_mat4_det(given)) > 1e-6f * box)) return false;
+    glm_mat4_inv(given, inverted);
+    memcpy(inverse, inverted, sizeof inverted);
+    return all_finite(inverse, 16);
+}
 
+typedef struct placed_node {
+    float at_rest[16];
+    float unflattened[16];  /* the same, with a size along every axis that can have one */
+    float largest_scale[3]; /* in any clip */
+    bool moves;             /* it or a node above it, in any clip */
+} placed_node;
+
+static void find_motion(const kn_importer *in, placed_node *nodes)
+{
+    for (size_t i = 0; i < in->channels.count; i++) {
+        const kn_channel *channel = &in->channels.items[i];
+        if (channel->property == KN_MORPH_WEIGHT) continue;
+        placed_node *node = &nodes[channel->subject];
+        node->moves = true;
+        const size_t step = channel->interpolation == KN_CUBIC_KEYS ? 3 : 1;
+        for (size_t k = step / 2; channel->property == KN_SCALING && k < channel->keys.count;
+             k += step)
+            for (size_t axis = 0; axis < 3; axis++)
+                node->largest_scale[axis] =
+                    fmaxf(node->largest_scale[axis],
+                          fabsf(in->keys.items[channel->keys.first + k].value[axis]));
+    }
+}
+
+/* No joint could give a shape back to vertices that were stored with none. So a part that grows
+ * from nothing, or from nearly nothing, is stored at its largest, and a flat one with depth. */
+static void unflatten(const kn_node *node, const float largest[3], float matrix[16])
+{
+    kn_transform transform = node->transform;
+    float *scale = transform.properties[KN_SCALING];
+    bool changed = false;
+    for (size_t axis = 0; axis < 3; axis++)
+        if (fabsf(scale[axis]) < 1e-3f * largest[axis]) {
+            scale[axis] = largest[axis];
+            changed = true;
+        }
+    const float size = fmaxf(fabsf(scale[0]), fmaxf(fabsf(scale[1]), fabsf(scale[2])));
+    for (size_t axis = 0; axis < 3; axis++)
+        if (fabsf(scale[axis]) < 1e-5f * size) {
+            scale[axis] = size;
+            changed = true;
+        }
+    memcpy(matrix, node->matrix, sizeof node->matrix);
+    if (changed) kn_transform_matrix(&transform, matrix);
+}
+
+static void place_nodes(const kn_importer *in, placed_node *nodes)
+{
+    find_motion(in, nodes);
+    memcpy(nodes[0].at_rest, identity, sizeof identity);
+    memcpy(nodes[0].unflattened, identity, sizeof identity);
+    for (size_t i = 1; i < in->nodes.count; i++) {
+        const kn_node *node = &in->nodes.items[i];
+        const placed_node *parent = &nodes[node->parent];
+        float local[16];
+        unflatten(node, nodes[i].largest_scale, local);
+        multiply(parent->unflattened, local, nodes[i].unflattened);
+        multiply(parent->at_rest, node->matrix, nodes[i].at_rest);
+        nodes[i].moves |= parent->moves;
+    }
+}
+
+/* A skinned mesh stands where its topmost bone puts it, whatever its own node says. */
+static kn_placement place_skin(const kn_importer *in, const kn_mesh *mesh, const placed_node *nodes)
+{
+    const kn_bone *bones = &in->bones.items[mesh->bones.first], *top = bones;
+    for (size_t i = 1; i < mesh->bones.count; i++)
+        if (bones[i].node <= top->node) top = &bones[i];
+    kn_placement placement = {0};
+    float inverse[16];
+    multiply(nodes[top->node].unflattened, top->offset, placement.to_model);
+    if (!invert(placement.to_model, inverse)) memcpy(placement.to_model, identity, sizeof identity);
+    return placement;
+}
+
+bool kn_find_placements(kn_importer *in, kn_placement *placements)
+{
+    placed_node *nodes = calloc(in->nodes.count, sizeof *nodes);
+    if (!nodes) return kn_refuse(in, "out of memory");
+    place_nodes(in, nodes);
+    for (size_t i = 0; i < in->meshes.count; i++) {
+        const kn_mesh *mesh = &in->meshes.items[i];
+        const placed_node *node = &nodes[mesh->node];
+        placements[i].is_fixed = !node->moves;
+        memcpy(placements[i].to_model, node->moves ? node->unflattened : node->at_rest,
+               sizeof identity);
+        if (mesh->bones.count) placements[i] = place_skin(in, mesh, nodes);
+    }
+    free(nodes);
+    return true;
+}
+
+/* Meshes share a joint that has the same node and offset. */
+static bool find_joint(kn_importer *in, const kn_bone *bone, const float to_mesh[16],
+                       uint32_t *number)
+{
+    kn_node *nodes = in->nodes.items;
+    kn_joint *joints = in->data->rig.joints, joint = {.next = nodes[bone->node].joint};
+    multiply(bone->offset, to_mesh, joint.offset);
     const void *bytes = joint.offset;
-    uint32_t number = joint.next;
-    while (number &&
-           memcmp((const void *)rig->joints[number - 1].offset, bytes, sizeof offset) != 0)
-        number = rig->joints[number - 1].next;
-    if (!number) {
-        if (in->data->model.joint_count == MOST_JOINTS) return false;
-        rig->nodes[node].joint = number = (uint32_t)++in->data->model.joint_count;
-        rig->joints[number - 1] = joint;
-        for (; !rig->nodes[node].matters; node = in->nodes[node].parent)
-            rig->nodes[node].matters = true;
+    for (*number = joint.next; *number; *number = joints[*number - 1].next)
+        if (memcmp((const void *)joints[*number - 1].offset, bytes, sizeof joint.offset) == 0)
+            return true;
+    if (in->data->model.joint_count == MOST_JOINTS)
+        return kn_refuse(in, "the model is too large: it has over %d joints", MOST_JOINTS);
+    nodes[bone->node].joint = *number = (uint32_t)++in->data->model.joint_count;
+    joints[*number - 1] = joint;
+    bool finite = all_finite(joint.offset, 16);
+    for (size_t node = bone->node; !nodes[node].matters; node = nodes[node].parent) {
+        nodes[node].matters = true;
+        finite = finite && all_finite(nodes[node].matrix, 16);
     }
-    *found = (uint16_t)(number - 1);
-    return true;
+    return finite || kn_refuse_damaged(in, "a joint is not a number");
 }
 
-/* Keeps the four largest, in order. */
-static void add_influence(kn_vertex *vertex, uint16_t joint, float weight)
+/* `numbers` becomes each used bone's joint, plus one. The mesh's node is the bone after the last,
+ * and moves the vertices that no other does. */
+static bool number_joints(kn_importer *in, const kn_mesh *mesh, const kn_placement *placement,
+                          uint32_t *numbers)
 {
-    for (size_t i = 4; i-- > 0 && vertex->joint_weights[i] < weight;) {
-        if (i < 3) {
-            vertex->joint_weights[i + 1] = vertex->joint_weights[i];
-            vertex->joints[i + 1] = vertex->joints[i];
-        }
-        vertex->joint_weights[i] = weight;
-        vertex->joints[i] = joint;
+    const kn_vertex *vertices = &in->vertices.items[mesh->vertices.first];
+    for (size_t i = 0; i < mesh->vertices.count; i++) {
+        numbers[mesh->bones.count] |= vertices[i].joint_weights[0] == 0;
+        for (size_t k = 0; k < 4 && vertices[i].joint_weights[k] > 0; k++)
+            numbers[vertices[i].joints[k]] = 1;
     }
-}
-
-static bool bind_bone(const kn_importer *in, const kn_mesh_instance *instance,
-                      const struct aiBone *bone)
-{
-    const kn_placed_node *node = kn_find_node(in, bone->mName.data);
-    bool used = false;
-    uint16_t joint = 0;
-    for (size_t i = 0; node && i < bone->mNumWeights; i++) {
-        const struct aiVertexWeight *influence = &bone->mWeights[i];
-        if (!isnormal(influence->mWeight) || influence->mWeight < 0 ||
-            influence->mVertexId >= instance->mesh->mNumVertices)
-            continue;
-        if (!used &&
-            !find_joint(in, instance, (size_t)(node - in->nodes), bone->mOffsetMatrix, &joint))
-            return false;
-        used = true;
-        add_influence(&in->draft.vertices[instance->first_vertex + influence->mVertexId], joint,
-                      influence->mWeight);
+    kn_bone own = {.node = mesh->node};
+    float to_mesh[16];
+    memcpy(own.offset, identity, sizeof identity);
+    if (!invert(placement->to_model, to_mesh)) {
+        /* It stays as it was placed, or else it is a point that follows its node. */
+        memcpy(to_mesh, identity, sizeof identity);
+        if (placement->is_fixed) own.node = 0;
+    }
+    for (size_t i = 0; i <= mesh->bones.count; i++) {
+        const kn_bone *bone =
+            i < mesh->bones.count ? &in->bones.items[mesh->bones.first + i] : &own;
+        if (numbers[i] && !find_joint(in, bone, to_mesh, &numbers[i])) return false;
     }
     return true;
 }
 
-/* A vertex that no bone moves follows its mesh's node. */
-static bool bind_instance(const kn_importer *in, const kn_mesh_instance *instance)
+static bool bind_mesh(kn_importer *in, const kn_mesh *mesh, const kn_placement *placement)
 {
-    for (size_t i = 0; i < instance->mesh->mNumBones; i++)
-        if (!bind_bone(in, instance, instance->mesh->mBones[i])) return false;
-    struct aiMatrix4x4 identity;
-    aiIdentityMatrix4(&identity);
-    bool has_own = false;
-    uint16_t own = 0;
-    for (size_t i = 0; i < instance->mesh->mNumVertices; i++) {
-        kn_vertex *vertex = &in->draft.vertices[instance->first_vertex + i];
+    uint32_t *numbers = calloc(mesh->bones.count + 1, sizeof *numbers);
+    const bool numbered =
+        numbers ? number_joints(in, mesh, placement, numbers) : kn_refuse(in, "out of memory");
+    for (size_t i = 0; numbers && numbered && i < mesh->vertices.count; i++) {
+        kn_vertex *vertex = &in->vertices.items[mesh->vertices.first + i];
         float *weights = vertex->joint_weights;
-        if (weights[0] == 0) {
-            if (!has_own && !find_joint(in, instance, instance->node, identity, &own)) return false;
-            has_own = true;
-            add_influence(vertex, own, 1);
-        }
         const double sum = (double)weights[0] + weights[1] + weights[2] + weights[3];
-        for (size_t k = 0; k < 4; k++) weights[k] = (float)(weights[k] / sum);
+        for (size_t k = 0; k < 4 && weights[k] > 0; k++) {
+            vertex->joints[k] = (uint16_t)(numbers[vertex->joints[k]] - 1);
+            weights[k] = (float)(weights[k] / sum);
+        }
+        if (sum > 0) continue;
+        vertex->joints[0] = (uint16_t)(numbers[mesh->bones.count] - 1);
+        weights[0] = 1;
     }
+    free(numbers);
+    return numbered;
+}
+
+bool kn_bind_joints(kn_importer *in, const kn_placement *placements)
+{
+    if (!in->bones.count && !in->target_weights.count && !in->clips.count) return true;
+    in->data->rig.joints = calloc(MOST_JOINTS, sizeof(kn_joint));
+    if (!in->data->rig.joints) return kn_refuse(in, "out of memory");
+    for (size_t i = 0; i < in->meshes.count; i++)
+        if (!bind_mesh(in, &in->meshes.items[i], &placements[i])) return false;
     return true;
 }
 
-bool kn_bind_joints(kn_importer *in, kn_error *error)
+/* Returns whether a target turns the vertex's normal. */
+static bool copy_offsets(const kn_importer *in, const kn_vertex *vertex, size_t index)
 {
-    const kn_rig *rig = &in->data->rig;
-    if (!rig->nodes) return true;
-    for (size_t i = 0; i < in->instance_count; i++)
-        if (!bind_instance(in, &in->instances[i]))
-            return kn_set_error(error, "%s: the model is too large: it has over %d joints",
-                                in->path, MOST_JOINTS);
-    bool finite = true;
-    for (size_t i = 0; i < in->data->model.joint_count; i++)
-        finite = finite && all_finite(rig->joints[i].offset, 16);
-    for (size_t i = 0; i < rig->node_count; i++)
-        finite = finite && (!rig->nodes[i].matters || all_finite(rig->nodes[i].matrix, 16));
-    return finite ||
-           kn_set_error(error, "%s: the model is damaged: a joint is not a number", in->path);
-}
-
-static size_t number_targets(const kn_importer *in)
-{
-    for (size_t i = 0; i < in->instance_count; i++) {
-        kn_range *targets = &in->nodes[in->instances[i].node].targets;
-        if (targets->count < in->instances[i].mesh->mNumAnimMeshes)
-            targets->count = in->instances[i].mesh->mNumAnimMeshes;
-    }
-    size_t count = 0;
-    for (size_t i = 0; i < in->node_count; i++) {
-        in->nodes[i].targets.first = count;
-        count += in->nodes[i].targets.count;
-    }
-    return count;
-}
-
-/* Returns whether a target turns its normal. */
-static bool read_targets(const kn_importer *in, size_t index)
-{
-    const kn_vertex *vertex = &in->draft.vertices[index];
-    const kn_mesh_instance *instance = &in->instances[vertex->instance - 1];
+    const kn_mesh *mesh = &in->meshes.items[vertex->mesh - 1];
     kn_model *model = &in->data->model;
     bool turns = false;
-    for (size_t i = 0; i < instance->mesh->mNumAnimMeshes; i++) {
-        const struct aiAnimMesh *shape = instance->mesh->mAnimMeshes[i];
-        const size_t target = in->nodes[instance->node].targets.first + i;
-        /* Assimp gives an FBX target a weight of 1, whatever the file says. */
-        if (in->format->is_gltf) in->data->rig.target_weights[target] = shape->mWeight;
-        if (vertex->source >= shape->mNumVertices) continue;
-        kn_vertex moved = *vertex;
-        if (shape->mVertices)
-            kn_place_position(instance, shape->mVertices[vertex->source], moved.position);
-        if (shape->mNormals)
-            kn_place_normal(instance, shape->mNormals[vertex->source], moved.normal);
-        const size_t at = 3 * (target * model->vertex_count + index);
-        for (size_t x = 0; x < 3; x++) {
-            model->target_positions[at + x] = moved.position[x] - vertex->position[x];
-            model->target_normals[at + x] = moved.normal[x] - vertex->normal[x];
-            turns |= fabsf(model->target_normals[at + x]) > 1e-5f;
-        }
+    for (size_t i = 0; i < mesh->targets.count; i++) {
+        kn_morph_offset *offset =
+            &in->offsets.items[mesh->first_offset + i * mesh->vertices.count + vertex->source];
+        const size_t at = 3 * ((mesh->targets.first + i) * model->vertex_count + index);
+        glm_vec3_copy(offset->position, &model->target_positions[at]);
+        glm_vec3_copy(offset->normal, &model->target_normals[at]);
+        turns |= glm_vec3_norm_inf(offset->normal) > 1e-5f;
     }
     return turns;
 }
 
-static bool import_targets(const kn_importer *in, kn_error *error)
+static bool finish_targets(kn_importer *in, const kn_vertex *vertices)
 {
     kn_model *model = &in->data->model;
-    model->target_count = number_targets(in);
-    if (!model->target_count) return true;
-    if (model->target_count > KN_MOST_MODEL_VERTICES / model->vertex_count)
-        return kn_set_error(error,
-                            "%s: the model is too large: its morph targets hold over %d vertices",
-                            in->path, KN_MOST_MODEL_VERTICES);
+    if (!in->target_weights.count) return true;
+    if (in->target_weights.count > KN_MOST_MODEL_VERTICES / model->vertex_count)
+        return kn_refuse(in, "the model is too large: its morph targets hold over %d vertices",
+                         KN_MOST_MODEL_VERTICES);
+    model->target_count = in->target_weights.count;
+    in->data->rig.target_weights = in->target_weights.items;
+    in->target_weights.items = NULL;
     const size_t floats = 3 * model->target_count * model->vertex_count;
     model->target_positions = calloc(floats, sizeof(float));
     model->target_normals = calloc(floats, sizeof(float));
-    in->data->rig.target_weights = calloc(model->target_count, sizeof(float));
-    if (!model->target_positions || !model->target_normals || !in->data->rig.target_weights)
-        return kn_set_error(error, "%s: out of memory", in->path);
+    if (!model->target_positions || !model->target_normals) return kn_refuse(in, "out of memory");
     bool turns = false;
     for (size_t i = 0; i < model->vertex_count; i++)
-        if (in->draft.vertices[i].instance) turns |= read_targets(in, i);
+        if (vertices[i].mesh) turns |= copy_offsets(in, &vertices[i], i);
     if (!turns) {
         free(model->target_normals);
         model->target_normals = NULL;
     }
     return (all_finite(model->target_positions, floats) &&
             all_finite(in->data->rig.target_weights, model->target_count)) ||
-           kn_set_error(error, "%s: the model is damaged: a morph target is not a number",
-                        in->path);
+           kn_refuse_damaged(in, "a morph target is not a number");
 }
 
-bool kn_finish_rig(kn_importer *in, kn_error *error)
+bool kn_finish_rig(kn_importer *in, const kn_vertex *vertices)
 {
     kn_model *model = &in->data->model;
     if (!model->joint_count) return true;
+    kn_rig *rig = &in->data->rig;
+    kn_joint *fitted = realloc(rig->joints, model->joint_count * sizeof *fitted);
+    if (fitted) rig->joints = fitted;
+    rig->nodes = in->nodes.items;
+    rig->node_count = in->nodes.count;
+    in->nodes.items = NULL;
+
     model->joints = calloc(4 * model->vertex_count, sizeof *model->joints);
     model->joint_weights = calloc(4 * model->vertex_count, sizeof *model->joint_weights);
-    if (!model->joints || !model->joint_weights)
-        return kn_set_error(error, "%s: out of memory", in->path);
+    if (!model->joints || !model->joint_weights) return kn_refuse(in, "out of memory");
     for (size_t i = 0; i < model->vertex_count; i++) {
-        const kn_vertex *vertex = &in->draft.vertices[i];
+        const kn_vertex *vertex = &vertices[i];
         memcpy(&model->joints[4 * i], vertex->joints, sizeof vertex->joints);
         memcpy(&model->joint_weights[4 * i], vertex->joint_weights, sizeof vertex->joint_weights);
     }
-    return import_targets(in, error) && kn_import_clips(in, error);
+    return finish_targets(in, vertices) && kn_finish_clips(in);
 }

@@ -6,15 +6,21 @@
 
 enum { KN_DEEPEST_NODE = 1024 };
 
-enum { KN_TRANSLATION, KN_ROTATION, KN_SCALING, KN_PROPERTY_COUNT };
+/* What a clip can change. Those before KN_MORPH_WEIGHT place a node. */
+typedef enum kn_property { KN_TRANSLATION, KN_ROTATION, KN_SCALING, KN_MORPH_WEIGHT } kn_property;
 
-/* Each follows its parent, and precedes its parent's later children. */
+typedef struct kn_transform {
+    float properties[KN_MORPH_WEIGHT][4];
+} kn_transform;
+
+/* Each follows its parent, and precedes its parent's later children. The first is the only root. */
 typedef struct kn_node {
+    size_t parent;
     uint32_t depth;
     uint32_t joint; /* its first, plus one */
     bool matters;   /* it or a node below it has a joint */
     float matrix[16];
-    float properties[KN_PROPERTY_COUNT][4]; /* the same, for a clip that sets only some */
+    kn_transform transform; /* the same, for a clip that sets only some properties */
 } kn_node;
 
 typedef struct kn_joint {
@@ -31,22 +37,21 @@ typedef struct kn_range {
     size_t first, count;
 } kn_range;
 
-typedef struct kn_motion {
-    size_t node;
-    kn_range keys[KN_PROPERTY_COUNT];
-} kn_motion;
+/* A cubic channel has three keys for each time: the slope before it, the value, the slope after. */
+typedef enum kn_interpolation { KN_LINEAR_KEYS, KN_STEP_KEYS, KN_CUBIC_KEYS } kn_interpolation;
 
-/* A morph target's weight over time. */
-typedef struct kn_fade {
-    size_t target;
+/* One property over time. */
+typedef struct kn_channel {
+    size_t subject; /* a morph target for KN_MORPH_WEIGHT, else a node */
+    kn_property property;
+    kn_interpolation interpolation;
     kn_range keys;
-} kn_fade;
+} kn_channel;
 
 typedef struct kn_clip_data {
     kn_clip clip;
     char name[256];
-    kn_range motions; /* in their nodes' order */
-    kn_range fades;
+    kn_range channels; /* those of nodes in the nodes' order, then those of morph targets */
 } kn_clip_data;
 
 typedef struct kn_rig {
@@ -54,10 +59,12 @@ typedef struct kn_rig {
     kn_joint *joints;
     float *target_weights; /* without a clip */
     kn_clip_data *clips;
-    kn_motion *motions;
-    kn_fade *fades;
+    kn_channel *channels;
     kn_key *keys;
-    size_t node_count, motion_count, fade_count, key_count;
+    size_t node_count, channel_count, key_count;
 } kn_rig;
+
+/* Matrices are column-major. */
+void kn_transform_matrix(const kn_transform *transform, float matrix[16]);
 
 #endif

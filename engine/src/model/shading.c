@@ -21,7 +21,7 @@ typedef struct fans {
 } fans;
 
 /* Unlike glm_vec3_normalize, it does not take a small vector for zero. */
-static bool make_unit(vec3 v)
+bool kn_make_unit(vec3 v)
 {
     const float largest = fmaxf(fabsf(v[0]), fmaxf(fabsf(v[1]), fabsf(v[2])));
     if (!isnormal(largest) || glm_vec3_isnan(v)) return false;
@@ -42,7 +42,7 @@ static bool meet_smoothly(const fans *all, uint32_t corner, uint32_t other)
     vec3 a, b;
     glm_vec3_copy(all->faces[corner / 3], a);
     glm_vec3_copy(all->faces[other / 3], b);
-    return make_unit(a) && make_unit(b) && glm_vec3_dot(a, b) > HARD_EDGE_COSINE;
+    return kn_make_unit(a) && kn_make_unit(b) && glm_vec3_dot(a, b) > HARD_EDGE_COSINE;
 }
 
 static void list_corners(const kn_draft *draft, const fans *all)
@@ -106,7 +106,7 @@ static bool assign_normals(kn_draft *draft, const fans *all, vec3 *sums, uint32_
         const uint32_t fan = root(all, corner);
         const bool given =
             fan_of[*index] == none && !glm_vec3_eq(draft->vertices[*index].normal, 0);
-        if (given || fan_of[*index] == fan || !make_unit(sums[fan])) continue;
+        if (given || fan_of[*index] == fan || !kn_make_unit(sums[fan])) continue;
         if (fan_of[*index] == none)
             fan_of[*index] = fan;
         else if (!split(draft, &capacity, index))
@@ -181,9 +181,9 @@ void kn_make_tangents(kn_model *model)
         float *tangent = &model->tangents[4 * i], *normal = &model->normals[3 * i];
         vec3 bitangent;
         glm_vec3_cross(normal, tangent, bitangent);
-        if (!make_unit(bitangent)) {
+        if (!kn_make_unit(bitangent)) {
             glm_vec3_cross(normal, fabsf(normal[0]) < 0.9f ? GLM_XUP : GLM_YUP, bitangent);
-            make_unit(bitangent);
+            kn_make_unit(bitangent);
         }
         glm_vec3_crossn(bitangent, normal, tangent);
         tangent[3] = tangent[3] < 0 ? -1 : 1;

@@ -1,4 +1,5 @@
-# A project outside Knead's. With KNEAD_URL it fetches Knead, and otherwise it finds it installed.
+# A project outside Knead's. With KNEAD_URL it fetches Knead, with KNEAD_FOLDER it includes all of
+# it, and otherwise it finds it installed.
 cmake_minimum_required(VERSION 3.21)
 project(game C)
 
@@ -7,9 +8,14 @@ if(KNEAD_URL)
   set(KNEAD_COMPUTE_ONLY ON)
   FetchContent_Declare(knead GIT_REPOSITORY ${KNEAD_URL} GIT_TAG main)
   FetchContent_MakeAvailable(knead)
+elseif(KNEAD_FOLDER)
+  add_subdirectory(${KNEAD_FOLDER} knead)
 else()
   # A project written for the first release must find every later one.
   find_package(knead 0.1 REQUIRED COMPONENTS engine)
+endif()
+
+if(TARGET knead::engine)
   add_executable(engine engine.c)
   target_link_libraries(engine PRIVATE knead::engine)
 endif()

@@ -1,9 +1,9 @@
-/* Prints the number of a scene's vertices after drawing it. */
+/* Prints the number of a scene's vertices after drawing it. An argument replaces its mesh. */
 #include <knead/scene.h>
 
 #include <stdio.h>
 
-int main(void)
+int main(int argc, char **argv)
 {
     const char *source =
         "// @mesh grid:5\nkernel void k(global float4 *position) { position[0].y = 1; }";
@@ -11,7 +11,10 @@ int main(void)
     kn_engine *engine = kn_create_engine(&(kn_engine_desc){.headless = true}, &error);
     kn_context *kn = engine ? kn_create(&(kn_desc){.gl_loader = kn_engine_loader(engine)}) : NULL;
     kn_scene *scene =
-        kn ? kn_load_scene(engine, kn, &(kn_scene_desc){.source = source}, &error) : NULL;
+        kn ? kn_load_scene(engine, kn,
+                           &(kn_scene_desc){.source = source, .mesh = argc > 1 ? argv[1] : NULL},
+                           &error)
+           : NULL;
     if (scene) {
         kn_begin(kn);
         kn_record_scene(scene, &(kn_scene_step){.dt = 1});

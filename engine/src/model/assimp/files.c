@@ -1,10 +1,8 @@
-/* Runs Assimp on files that Knead has read, checked and mended. */
-#include "model.h"
+/* Runs Assimp on files that Knead reads for it, and so knows of. */
+#include "assimp.h"
 
 #include <assimp/cfileio.h>
-#include <assimp/cimport.h>
 #include <assimp/postprocess.h>
-#include <assimp/scene.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -85,40 +83,18 @@ static struct aiFile *open_stream(struct aiFileIO *io, const char *path, const c
     return NULL;
 }
 
-static const struct aiScene *import(model_file *model, bool has_faces, kn_error *error)
+const struct aiScene *kn_run_assimp(kn_importer *in)
 {
-    /* Validation keeps bad indices from the later steps, but refuses a mesh without faces.
-     * GlobalScale turns an FBX file's units into metres. */
-    const unsigned steps =
-        aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GlobalScale;
-    struct aiFileIO io = {open_stream, close_stream, (char *)model};
-    kn_limit_import(model->size_so_far = model->bytes.size);
-    const struct aiScene *scene = aiImportFileEx(model->path, has_faces ? steps : 0, &io);
+    /* Validation keeps bad indices from the later steps. */
+    const unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate;
+    model_file model = {in->data, in->path, in->file, .size_so_far = in->file.size};
+    struct aiFileIO io = {open_stream, close_stream, (char *)&model};
+    kn_limit_import(model.size_so_far);
+    const struct aiScene *scene = aiImportFileEx(in->path, steps, &io);
     kn_lift_import_limits();
     if (scene && scene->mRootNode) return scene;
-    kn_set_error(error, "%s: the model is damaged or incomplete: %s%s%s", model->path,
-                 scene ? "it has no scene" : aiGetErrorString(), *model->unread.text ? "; " : "",
-                 model->unread.text);
+    kn_refuse(in, "the model is damaged, or of a kind that Assimp does not read: %s%s%s",
+              scene ? "it has no scene" : aiGetErrorString(), *model.unread.text ? "; " : "",
+              model.unread.text);
     return NULL;
-}
-
-const struct aiScene *kn_read_scene_file(kn_model_data *data, const kn_model_source *source,
-                                         kn_error *error)
-{
-    const char *path = source->path;
-    const kn_model_format *format = source->format;
-    model_file model = {.data = data, .path = path};
-    if (source->bytes ? !kn_copy_whole_file(path, source->bytes, source->size, &model.bytes, error)
-                      : !kn_read_whole_file(path, false, &model.bytes, error))
-        return NULL;
-    const struct aiScene *scene = NULL;
-    bool has_faces = true;
-    if (!model.bytes.size)
-        kn_set_error(error, "%s: the file is empty", path);
-    else if (!source->bytes && !kn_add_model_file(data, path))
-        kn_set_error(error, "%s: out of memory", path);
-    else if (!format->check || format->check(path, &model.bytes, &has_faces, error))
-        scene = import(&model, has_faces, error);
-    free(model.bytes.data);
-    return scene;
 }

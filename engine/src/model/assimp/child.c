@@ -1,6 +1,6 @@
 /* A damaged file can make Assimp abort, crash, loop or take all memory. So it runs in a child
  * process, which sends back the finished model. */
-#include "model.h"
+#include "assimp.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -78,24 +78,12 @@ static bool pass_model(channel *end, kn_model_data *data)
     kn_list_model_blocks(data, blocks);
     bool passed = true;
     for (size_t i = 0; i < KN_MODEL_BLOCKS; i++) passed = pass_block(end, blocks[i], passed);
-    for (size_t i = 0; data->materials && i < data->material_count; i++) {
-        kn_material_data *each = &data->materials[i];
-        const size_t size =
-            (size_t)4 * each->material.texture_width * each->material.texture_height;
+    for (size_t i = 0; data->images && i < data->image_count; i++) {
+        kn_model_image *each = &data->images[i];
+        const size_t size = (size_t)4 * each->width * each->height;
         passed = pass_block(end, (kn_model_block){&each->pixels, size}, passed);
     }
     return passed;
-}
-
-static void relocate_pointers(kn_model_data *data, uintptr_t old_materials)
-{
-    for (size_t i = 0; i < data->material_count; i++)
-        data->materials[i].material.texture = data->materials[data->materials[i].owner].pixels;
-    for (size_t i = 0; i < data->model.part_count; i++) {
-        const uintptr_t old = (uintptr_t)data->parts[i].material;
-        const size_t index = (old - old_materials) / sizeof(kn_material_data);
-        if (old) data->parts[i].material = &data->materials[index].material;
-    }
 }
 
 typedef struct import_result {
@@ -122,7 +110,7 @@ static _Noreturn void run_child(const int ends[2], const kn_model_source *source
     silence_crashes();
     channel end = {.descriptor = ends[1], .sends = true};
     import_result sent = {0};
-    sent.imported = kn_import_model(&sent.data, source, &sent.error);
+    sent.imported = kn_import_model(&sent.data, source, kn_read_with_assimp, &sent.error);
     if (pass_bytes(&end, &sent, sizeof sent) && sent.imported) pass_model(&end, &sent.data);
     _exit(0);
 }
@@ -133,15 +121,13 @@ static bool receive(int descriptor, kn_model_data *data, const char *path, kn_er
     import_result got;
     if (pass_bytes(&end, &got, sizeof got)) {
         if (!got.imported) return kn_set_error(error, "%s", got.error.text);
+        free(data->file_names);
         *data = got.data;
-        if (pass_model(&end, data)) {
-            relocate_pointers(data, (uintptr_t)got.data.materials);
-            return true;
-        }
+        if (pass_model(&end, data)) return true;
     }
     if (end.out_of_memory) return kn_set_error(error, "%s: out of memory", path);
-    return kn_set_error(
-        error, "%s: the model is damaged: Assimp crashed or hung on it; export it again", path);
+    return kn_set_error(error, "%s: Assimp crashed or hung on it; export it again, or as glTF 2.0",
+                        path);
 }
 
 /* A lock that another thread held at the fork, such as a custom allocator's, stays held in the
@@ -185,7 +171,7 @@ static outcome try_child(kn_model_data *data, const kn_model_source *source, boo
 }
 
 /* The last try is patient, since a slow disk looks just like a held lock. */
-bool kn_import_in_child(kn_model_data *data, const kn_model_source *source, kn_error *error)
+bool kn_import_with_assimp(kn_model_data *data, const kn_model_source *source, kn_error *error)
 {
     enum { TRIES = 4 };
     outcome result = STUCK;
