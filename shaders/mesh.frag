@@ -26,6 +26,44 @@ const vec3 SKY = vec3(0.15, 0.18, 0.25), GROUND = vec3(0.055, 0.042, 0.040);
 const vec3 DAY_SKY = vec3(0.26, 0.32, 0.43), DAY_GROUND = vec3(0.17, 0.15, 0.13);
 const vec3 ZENITH = vec3(0.10, 0.25, 0.58), HORIZON = vec3(0.50, 0.61, 0.74); // as in stage.frag
 
+// RICH is defined for a model whose materials glow, blend, are unlit or have a normal map, and
+// RICH_VERTICES if they also need a second set of UVs or the vertices' alpha.
+#ifdef RICH
+uniform sampler2D emission_map, normal_map;
+uniform int emission_uvs, normal_uvs; // the set, from 1; 0 without the map
+uniform vec4 base_color;
+uniform vec3 emission;
+uniform float normal_scale;
+uniform bool unlit, blended;
+
+#ifdef RICH_VERTICES
+in vec3 surface_extras;
+#else
+const vec3 surface_extras = vec3(0.0, 0.0, 1.0);
+#endif
+
+vec2 uv_of(int set)
+{
+    return set == 2 ? surface_extras.xy : surface_uv;
+}
+
+// The directions of u and v come from the triangle as it is now, since kernels move the vertices.
+vec3 bumped(vec3 normal)
+{
+    vec2 uv = uv_of(normal_uvs), s = dFdx(uv), t = dFdy(uv);
+    vec3 a = normalize(dFdx(surface_position)), b = normalize(dFdy(surface_position));
+    s /= length(dFdx(surface_position));
+    t /= length(dFdy(surface_position));
+    float area = s.x * t.y - s.y * t.x;
+    vec3 tilt = (texture(normal_map, uv).xyz * 2.0 - 1.0) * vec3(normal_scale, normal_scale, 1.0);
+    if (normal_uvs == 0 || !(abs(area) > 0.0)) return normal;
+    vec3 along_u = (a * t.y - b * s.y) / area, along_v = (b * s.x - a * t.x) / area;
+    vec3 tangent = normalize(along_u - normal * dot(normal, along_u));
+    vec3 bitangent = cross(normal, tangent) * sign(dot(cross(normal, tangent), along_v));
+    return normalize(mat3(tangent, bitangent, normal) * tilt);
+}
+#endif
+
 // Both sides are lit, whichever way the triangles wind. Without a normal, they are flat.
 vec3 facing_normal()
 {
@@ -52,6 +90,9 @@ vec3 shade(vec3 albedo)
 {
     vec3 to_eye = -normalize(surface_position);
     vec3 normal = facing_normal();
+#ifdef RICH
+    normal = bumped(normal);
+#endif
     vec3 to_key = on_stage ? mat3(view) * to_sun : KEY;
     vec3 key_color = on_stage ? KEY_COLOR * 0.85 * sunlight() : KEY_COLOR;
     float wrap = on_stage ? 0.0 : 0.13;
@@ -81,11 +122,19 @@ void main()
 {
     vec4 texel = textured ? texture(base_texture, surface_uv) : vec4(1.0);
     vec3 albedo = surface_color * texel.rgb;
-    vec3 light = as_lines ? 0.25 + 0.6 * albedo : shade(albedo) * (under_lines ? 0.12 : 1.0);
+    vec3 light = shade(albedo);
+    float opacity = 1.0;
+#ifdef RICH
+    vec3 glow = emission_uvs > 0 ? texture(emission_map, uv_of(emission_uvs)).rgb : vec3(1.0);
+    light = unlit ? albedo : light + emission * glow;
+    texel.a *= base_color.a * surface_extras.z;
+    if (blended) opacity = texel.a;
+#endif
+    light = as_lines ? 0.25 + 0.6 * albedo : light * (under_lines ? 0.12 : 1.0);
     if (texel.a < alpha_cutoff) discard;
 
     // A soft shoulder in place of clipping.
     vec3 over = max(light - 0.7, 0.0);
     light = min(light, 0.7) + 0.3 * over / (over + 0.3);
-    pixel = vec4(pow(max(light, 0.0), vec3(1.0 / 2.2)), 1.0);
+    pixel = vec4(pow(max(light, 0.0), vec3(1.0 / 2.2)), opacity);
 }

@@ -20,12 +20,20 @@ out vec3 surface_color; // linear
 
 out vec3 shadow_place;
 
+#ifdef RICH_VERTICES
+layout(location = 4) in vec3 second_uv_and_alpha;
+out vec3 surface_extras;
+#endif
+
 void main()
 {
     vec4 seen = view * vec4(position, 1.0);
     surface_position = seen.xyz;
     surface_normal = mat3(view) * normal;
     surface_uv = uv;
+#ifdef RICH_VERTICES
+    surface_extras = second_uv_and_alpha;
+#endif
     surface_color = pow(max(color * base_color.rgb, 0.0), vec3(2.2));
 
     // Looking it up from just off the sunny side keeps a surface from shadowing itself.

@@ -19,7 +19,7 @@ typedef struct kn_drawing {
     kn_camera camera;
     kn_look look;
     GLuint image;
-    bool has_solids, has_glow;
+    bool has_solids, has_blended, has_glow;
 } kn_drawing;
 
 struct kn_engine {

@@ -199,9 +199,24 @@ static void a_mesh_is_drawn_at_each_particle(void **state)
     kn_free_model(model);
 }
 
+/* The shader is as a program that was written for release 0.1.0 would have it. */
+static void a_replaced_sprite_shader_draws_the_numbered_emitters(void **state)
+{
+    (void)state;
+    const char *path = test_write(test_path("shaders/sprite.frag"),
+                                  "#version 330 core\nflat in vec4 tint;\nout vec4 pixel;\n"
+                                  "void main() { pixel = tint.grba; }\n");
+    kn_poll_input(engine);
+    const frame drawn =
+        draw_particles(&(kn_emitter_desc){.color = {9, 0, 0, 1}}, 1, (kn_particle_style){0});
+    test_remove(path);
+    assert_string_equal(kn_shader_error(engine), "");
+    assert_true(drawn.pixels[MIDDLE_Y][MIDDLE_X][GREEN] > drawn.pixels[MIDDLE_Y][MIDDLE_X][RED]);
+}
+
 static int run_with_samples(uint32_t samples)
 {
-    engine = open_engine(NULL, samples);
+    engine = open_engine(test_path("shaders"), samples);
     kn = kn_create(&(kn_desc){.gl_loader = kn_engine_loader(engine)});
     if (!kn) test_die("no context");
     const struct CMUnitTest tests[] = {
@@ -213,6 +228,7 @@ static int run_with_samples(uint32_t samples)
         cmocka_unit_test(a_sprite_is_as_wide_as_its_size_and_trails_behind_its_motion),
         cmocka_unit_test(the_nearer_blended_sprite_covers_and_additive_ones_add),
         cmocka_unit_test(a_mesh_is_drawn_at_each_particle),
+        cmocka_unit_test(a_replaced_sprite_shader_draws_the_numbered_emitters),
     };
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
     kn_destroy(kn);

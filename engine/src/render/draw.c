@@ -50,6 +50,19 @@ static void fill_background(kn_engine *engine)
         kn_draw_background(engine);
 }
 
+/* Blended parts have left in the alpha how much of the background shows. */
+static void fill_behind_blended(kn_engine *engine)
+{
+    const GladGLContext *gl = &engine->gl;
+    gl->Enable(GL_BLEND);
+    gl->BlendFunc(GL_DST_ALPHA, GL_ONE);
+    fill_background(engine);
+    gl->Disable(GL_BLEND);
+    gl->ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_TRUE);
+    gl->ClearBufferfv(GL_COLOR, 0, (const GLfloat[]){0, 0, 0, 1});
+    gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+}
+
 /* The background comes last, so that it is shaded only where the solids leave it open. */
 static void show_solids(kn_engine *engine)
 {
@@ -57,7 +70,10 @@ static void show_solids(kn_engine *engine)
     const kn_targets *targets = &engine->targets;
     kn_bind_solids(engine);
     gl->DepthFunc(GL_LEQUAL);
-    fill_background(engine);
+    if (engine->drawing.has_blended)
+        fill_behind_blended(engine);
+    else
+        fill_background(engine);
     gl->DepthFunc(GL_LESS);
     gl->Disable(GL_DEPTH_TEST);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, targets->picture.framebuffer);

@@ -26,8 +26,15 @@ void kn_draw_background(kn_engine *engine);
 
 struct kn_pass;
 
+typedef enum kn_mesh_pass {
+    KN_SOLID_PASS,
+    KN_BLENDED_PASS,
+    KN_LINE_PASS,
+    KN_SHADOW_PASS
+} kn_mesh_pass;
+
 /* Draws each part of each instance with the program in use. */
-void kn_draw_instances(const struct kn_pass *in, const kn_geometry *geometry);
+void kn_draw_instances(const struct kn_pass *in, const kn_geometry *geometry, kn_mesh_pass pass);
 
 /* Tells the program in use where the sun and its shadows are, or that there is no stage. */
 void kn_use_stage(const kn_engine *engine, const struct kn_pass *in);

@@ -3,7 +3,8 @@
 
 #include <knead/draw.h>
 
-enum { AT_INSTANCE = 4 };
+enum { AT_INSTANCE = 4, SPRITE_CORNERS = 4 };
+#define EFFECTS_MASK (1U << KN_MAX_EMITTERS)
 
 static void bind_instances(kn_pass in, GLuint instances, const kn_particle_style *style)
 {
@@ -43,9 +44,31 @@ typedef struct pool {
     GLsizei capacity;
 } pool;
 
+/* A game that has replaced sprite.vert or sprite.frag gets its numbered emitters drawn by them. */
+static bool draw_with_own_shaders(kn_engine *engine, pool from, const kn_particle_style *style)
+{
+    const GladGLContext *gl = &engine->gl;
+    if (!kn_is_shader_replaced(&engine->shaders, "sprite.vert") &&
+        !kn_is_shader_replaced(&engine->shaders, "sprite.frag"))
+        return false;
+    kn_particle_style numbered = *style;
+    numbered.emitters = (style->emitters ? style->emitters : UINT32_MAX) & ~EFFECTS_MASK;
+    if (!numbered.emitters) return false;
+    const kn_pass in = kn_use_with_camera(engine, "sprite.vert", "sprite.frag");
+    gl->Uniform1f(kn_uniform(in, "stretch"), style->stretch);
+    gl->Uniform1i(kn_uniform(in, "textured"), style->gl_texture != 0);
+    gl->BindTexture(GL_TEXTURE_2D, style->gl_texture);
+    bind_instances(in, from.instances, &numbered);
+    if (bind_command(engine, from.command, SPRITE_CORNERS))
+        gl->DrawArraysIndirect(GL_TRIANGLE_STRIP, NULL);
+    else
+        gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, SPRITE_CORNERS, from.capacity);
+    return true;
+}
+
 /* An effect's meshes join the solids, so that they hide light and soft edges meet them. */
 static kn_status draw_with_looks(kn_engine *engine, kn_context *kn, kn_particles particles,
-                                 bool has_effects, const kn_particle_style *style)
+                                 pool from, bool has_effects, const kn_particle_style *style)
 {
     const kn_lens lens =
         kn_camera_lens(&engine->drawing.camera, engine->input.width, engine->input.height);
@@ -65,7 +88,10 @@ static kn_status draw_with_looks(kn_engine *engine, kn_context *kn, kn_particles
     desc.linear = true;
     desc.gl_depth_texture = engine->targets.glow.depth;
     kn_start_light(engine);
-    const kn_status status = kn_draw_effects(kn, particles, &desc);
+    const bool only_effects = draw_with_own_shaders(engine, from, style);
+    if (only_effects) desc.emitters = (desc.emitters ? desc.emitters : UINT32_MAX) & EFFECTS_MASK;
+    const kn_status status =
+        only_effects && !desc.emitters ? KN_OK : kn_draw_effects(kn, particles, &desc);
     kn_stop_light(engine);
     return status;
 }
@@ -102,7 +128,8 @@ kn_status kn_draw_particles_sized(kn_engine *engine, kn_context *kn, kn_particle
     if (!engine || !from.instances)
         return kn_fail(kn, KN_ERROR_USAGE,
                        "kn_draw_particles needs an engine, and a context with its gl_loader");
-    if (!style.mesh) return draw_with_looks(engine, kn, particles, info.details.id != 0, &style);
+    if (!style.mesh)
+        return draw_with_looks(engine, kn, particles, from, info.details.id != 0, &style);
     /* The pointer comes with no size, and a caller built against 0.1.0 has no more than this. */
     kn_geometry mesh;
     kn_copy_struct(&mesh, sizeof mesh, style.mesh, offsetof(kn_geometry, reserved));

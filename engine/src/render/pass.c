@@ -5,19 +5,30 @@ GLint kn_uniform(kn_pass in, const char *name)
     return in.gl->GetUniformLocation(in.program, name);
 }
 
-kn_pass kn_use(kn_engine *engine, const char *vertex, const char *fragment)
+static kn_pass use(kn_engine *engine, const char *vertex, const char *fragment, const char *defines)
 {
     const GladGLContext *gl = &engine->gl;
-    const kn_pass in = {gl, kn_find_program(gl, &engine->shaders, vertex, fragment)};
+    const kn_pass in = {gl, kn_find_program(gl, &engine->shaders, vertex, fragment, defines)};
     gl->UseProgram(in.program);
     gl->Uniform2f(kn_uniform(in, "frame_size"), (float)engine->targets.width,
                   (float)engine->targets.height);
     return in;
 }
 
+kn_pass kn_use(kn_engine *engine, const char *vertex, const char *fragment)
+{
+    return use(engine, vertex, fragment, "");
+}
+
 kn_pass kn_use_with_camera(kn_engine *engine, const char *vertex, const char *fragment)
 {
-    const kn_pass in = kn_use(engine, vertex, fragment);
+    return kn_use_variant(engine, vertex, fragment, "");
+}
+
+kn_pass kn_use_variant(kn_engine *engine, const char *vertex, const char *fragment,
+                       const char *defines)
+{
+    const kn_pass in = use(engine, vertex, fragment, defines);
     const kn_lens lens =
         kn_camera_lens(&engine->drawing.camera, engine->input.width, engine->input.height);
     in.gl->UniformMatrix4fv(kn_uniform(in, "view"), 1, GL_FALSE, lens.view);

@@ -5,7 +5,7 @@
 #include "state.h"
 
 /* The shaders' attribute locations. A shader may use more, up to KN_AT_COUNT. */
-enum { KN_AT_POSITION, KN_AT_NORMAL, KN_AT_UV, KN_AT_COLOR, KN_AT_COUNT = 8 };
+enum { KN_AT_POSITION, KN_AT_NORMAL, KN_AT_UV, KN_AT_COLOR, KN_AT_MATERIAL, KN_AT_COUNT = 8 };
 
 /* A program in use. Uniforms are found by name each time, since a reload moves them. */
 typedef struct kn_pass {
@@ -18,6 +18,10 @@ kn_pass kn_use(kn_engine *engine, const char *vertex, const char *fragment);
 
 /* Also sets `view` and `projection`. */
 kn_pass kn_use_with_camera(kn_engine *engine, const char *vertex, const char *fragment);
+
+/* The same, with these lines after each file's #version. They must be a literal. */
+kn_pass kn_use_variant(kn_engine *engine, const char *vertex, const char *fragment,
+                       const char *defines);
 
 GLint kn_uniform(kn_pass in, const char *name);
 

@@ -8,12 +8,30 @@
 
 extern const char *const kn_engine_shaders[];
 
+static void set_source(const GladGLContext *gl, GLuint shader, const char *text,
+                       const char *defines)
+{
+    const char *version = *defines ? strstr(text, "#version") : NULL;
+    const char *end = version ? strchr(version, '\n') : NULL;
+    if (!end) {
+        gl->ShaderSource(shader, 1, &text, NULL);
+        return;
+    }
+    /* Errors keep the file's own line numbers. */
+    char line[32];
+    size_t number = 2;
+    for (const char *at = text; at < end; at++) number += *at == '\n';
+    snprintf(line, sizeof line, "#line %zu\n", number);
+    gl->ShaderSource(shader, 4, (const char *[]){text, defines, line, end + 1},
+                     (const GLint[]){(GLint)(end + 1 - text), -1, -1, -1});
+}
+
 static bool attach(const GladGLContext *gl, GLuint program, GLenum stage,
-                   const kn_shader_file *file, bool as_saved, kn_error *error)
+                   const kn_shader_file *file, const char *defines, bool as_saved, kn_error *error)
 {
     const char *text = as_saved && file->saved ? file->saved : file->built_in;
     const GLuint shader = gl->CreateShader(stage);
-    gl->ShaderSource(shader, 1, &text, NULL);
+    set_source(gl, shader, text, defines);
     gl->CompileShader(shader);
     GLint compiled = GL_FALSE;
     gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
@@ -46,9 +64,11 @@ static bool build(const GladGLContext *gl, kn_shader_program *program, bool as_s
     /* A linker names no file, so its errors go to the one that was edited. */
     const kn_shader_file *edited = program->vertex->changed ? program->vertex : program->fragment;
     const GLuint name = gl->CreateProgram();
-    const bool built = attach(gl, name, GL_VERTEX_SHADER, program->vertex, as_saved, error) &&
-                       attach(gl, name, GL_FRAGMENT_SHADER, program->fragment, as_saved, error) &&
-                       link_program(gl, name, edited->path, error);
+    const bool built =
+        attach(gl, name, GL_VERTEX_SHADER, program->vertex, program->defines, as_saved, error) &&
+        attach(gl, name, GL_FRAGMENT_SHADER, program->fragment, program->defines, as_saved,
+               error) &&
+        link_program(gl, name, edited->path, error);
     gl->DeleteProgram(built ? program->name : name);
     if (!built) return false;
     program->name = name;
@@ -109,18 +129,25 @@ static const kn_shader_file *find_file(const kn_shaders *shaders, const char *na
     return NULL;
 }
 
+bool kn_is_shader_replaced(const kn_shaders *shaders, const char *name)
+{
+    const kn_shader_file *file = find_file(shaders, name);
+    return file && file->saved && strcmp(file->saved, file->built_in) != 0;
+}
+
 GLuint kn_find_program(const GladGLContext *gl, kn_shaders *shaders, const char *vertex,
-                       const char *fragment)
+                       const char *fragment, const char *defines)
 {
     const kn_shader_file *first = find_file(shaders, vertex),
                          *second = find_file(shaders, fragment);
     for (size_t i = 0; i < shaders->program_count; i++)
-        if (shaders->programs[i].vertex == first && shaders->programs[i].fragment == second)
+        if (shaders->programs[i].vertex == first && shaders->programs[i].fragment == second &&
+            strcmp(shaders->programs[i].defines, defines) == 0)
             return shaders->programs[i].name;
     if (!first || !second || shaders->program_count == KN_MOST_PROGRAMS) return 0;
 
     kn_shader_program *program = &shaders->programs[shaders->program_count++];
-    *program = (kn_shader_program){.vertex = first, .fragment = second};
+    *program = (kn_shader_program){.vertex = first, .fragment = second, .defines = defines};
     if (!build(gl, program, true, &program->error)) build(gl, program, false, &(kn_error){""});
     return program->name;
 }

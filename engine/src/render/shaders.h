@@ -18,6 +18,7 @@ typedef struct kn_shader_file {
 
 typedef struct kn_shader_program {
     const kn_shader_file *vertex, *fragment;
+    const char *defines;
     GLuint name;
     kn_error error;
 } kn_shader_program;
@@ -37,7 +38,10 @@ bool kn_create_shaders(kn_shaders *shaders, const char *folder, kn_error *error)
 /* The program made of two built-in files, built at its first use. A saved file that is broken by
  * then is reported, and its built-in version draws. */
 GLuint kn_find_program(const GladGLContext *gl, kn_shaders *shaders, const char *vertex,
-                       const char *fragment);
+                       const char *fragment, const char *defines);
+
+/* Whether the folder has a version of the file that differs from the built-in one. */
+bool kn_is_shader_replaced(const kn_shaders *shaders, const char *name);
 
 void kn_reload_shaders(const GladGLContext *gl, kn_shaders *shaders);
 const char *kn_first_shader_error(const kn_shaders *shaders);

@@ -72,7 +72,8 @@ void kn_draw_stage_sized(kn_engine *engine, const float min[3], const float max[
         kn_geometry caster;
         kn_copy_struct(&caster, sizeof caster, (const char *)casters + i * geometry_size,
                        geometry_size);
-        if (caster.position.gl_buffer && caster.gl_indices) kn_draw_instances(&in, &caster);
+        if (caster.position.gl_buffer && caster.gl_indices)
+            kn_draw_instances(&in, &caster, KN_SHADOW_PASS);
         kn_forget_buffers(gl);
     }
     gl->Disable(GL_POLYGON_OFFSET_FILL);
