@@ -2,7 +2,7 @@
  * them every time. */
 #include "fuzz.h"
 
-enum { LARGEST = 8192, MOST_SEEDS = 16 };
+enum { LARGEST = 8192, MOST_SEEDS = 32 };
 
 typedef struct input {
     uint8_t bytes[LARGEST];
