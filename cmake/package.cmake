@@ -38,7 +38,7 @@ if(TARGET knead_draw)
 endif()
 if(NOT KNEAD_COMPUTE_ONLY)
   install_pkg_config(engine "A small renderer for Knead" knead-draw "${knead_engine_requires}"
-    "-lmeshoptimizer -lstdc++")
+    "-ldraco -lmeshoptimizer -lstdc++")
 endif()
 
 # For editors and other compilers; the library has its own copy.
@@ -63,6 +63,6 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd, ocl-icd-openc
 if(NOT KNEAD_COMPUTE_ONLY)
   string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", fonts-dejavu-core")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libassimp-dev, libcjson-dev, libdraco-dev, libegl-dev, \
-libglfw3-dev, libmeshoptimizer-dev, libstb-dev, ffmpeg")
+libglfw3-dev, libglib2.0-dev, libmeshoptimizer-dev, libstb-dev, ffmpeg")
 endif()
 include(CPack)

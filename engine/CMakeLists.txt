@@ -4,7 +4,7 @@ enable_language(CXX)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(knead_assimp QUIET assimp)
 option(KNEAD_ASSIMP "Read FBX and glTF 1.0, through Assimp" ${knead_assimp_FOUND})
-set(packages draco egl glfw3 libcjson stb)
+set(packages egl glfw3 glib-2.0 libcjson stb)
 if(KNEAD_ASSIMP)
   list(APPEND packages assimp)
 endif()
@@ -40,9 +40,11 @@ endif()
 target_include_directories(knead_engine SYSTEM PRIVATE ${knead_headers_INCLUDE_DIRS}
   $<TARGET_PROPERTY:knead_engine_glad,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(knead_engine PRIVATE ${glad_names} _POSIX_C_SOURCE=200809L)
-# A game in plain C is linked without the C++ library, unless that is named.
+# A game in plain C is linked without the C++ library, unless that is named. Draco is named too,
+# because its pkg-config file has wrong paths on Debian 13.
 target_link_libraries(knead_engine PUBLIC knead::compute knead::draw
-  PRIVATE $<BUILD_INTERFACE:knead_common> PkgConfig::knead_engine_packages meshoptimizer stdc++ m)
+  PRIVATE $<BUILD_INTERFACE:knead_common> PkgConfig::knead_engine_packages draco meshoptimizer
+  stdc++ m)
 
 file(GLOB shaders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/shaders
   ${PROJECT_SOURCE_DIR}/shaders/*.vert ${PROJECT_SOURCE_DIR}/shaders/*.frag)

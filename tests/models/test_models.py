@@ -3,6 +3,7 @@
     test_models.py DUMP_MODEL [SUITE]
 """
 
+import base64
 import json
 import os
 import re
@@ -124,6 +125,31 @@ class Cases(unittest.TestCase):
         model = self.load_changed_fbx(("Model: 2,", shape), ('C: "OO",2,0', links))
         np.testing.assert_allclose(sorted(model.points[:, 2]), [0, 0, 1], atol=1e-5)
 
+    def test_utf16_gives_the_same_model_unless_it_is_cut_short(self):
+        for name in "leading-dot.obj", "float-indices.ply", "step-keys.gltf":
+            plain = HERE / "cases" / name
+            for encoding in "utf-16-le", "utf-16-be":
+                with self.subTest(name, encoding=encoding), tempfile.TemporaryDirectory() as folder:
+                    path, wide = Path(folder, name), ("\ufeff" + plain.read_text()).encode(encoding)
+                    path.write_bytes(wide)
+                    np.testing.assert_array_equal(Model(path).points, Model(plain).points)
+                    path.write_bytes(wide[:-1])
+                    self.assertRaisesRegex(Refusal, "UTF-16 text is cut short", Model, path)
+
+    def test_base64_needs_no_padding_and_may_be_wrapped(self):
+        points = np.float32([[0, 0, 0], [1, 0, 0], [0, 1, 0.3]])
+        for lead in range(3):
+            digits = base64.encodebytes(bytes(4 * lead + 24) + points.tobytes()).decode()
+            for text in digits, digits.replace("\n", "").rstrip("="):
+                with self.subTest(text), tempfile.TemporaryDirectory() as folder:
+                    Path(folder, "a.gltf").write_text(json.dumps({
+                        "asset": {"version": "2.0"},
+                        "buffers": [{"uri": "data:application/octet-stream;base64," + text, "byteLength": 4 * lead + 60}],
+                        "bufferViews": [{"buffer": 0, "byteOffset": 4 * lead + 24, "byteLength": 36}],
+                        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+                        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}]}))
+                    np.testing.assert_array_equal(Model(Path(folder, "a.gltf")).points, points)
+
     def test_an_extension_is_named_once_or_refused(self):
         root = json.loads((HERE / "cases/quantized.gltf").read_text())
         root["extensionsUsed"] += ["ACME_fur", "ACME_fur"]
@@ -140,7 +166,6 @@ class Corpus(unittest.TestCase):
 
     REFUSALS = {
         "OBJ/number_formats.obj": "'3.1.e2' is none",
-        "PLY/pond.0.ply": "cut short",
         "glTF/BoxTextured-glTF-Binary/BoxTextured.glb": "cut short",
         "glTF2/BoxTextured-glTF-techniqueWebGL/": "requires the extension KHR_technique_webgl",
         "glTF2/BoxWithInfinites": "infinite",
@@ -151,6 +176,7 @@ class Corpus(unittest.TestCase):
         "glTF2/SchemaFailures/": "is missing",
         "glTF2/TestNoRootNode/": "no vertices",
         "glTF2/wrongTypes/badArray": "no list of primitives",
+        "invalid/crash-30d6d0f7": "its header has an unknown type",
         "invalid/empty": "empty",
         "invalid/malformed.obj": "a vertex that is not there",
         "invalid/malformed2.obj": "fewer than three corners",
@@ -174,6 +200,8 @@ class Corpus(unittest.TestCase):
         reason = next((reason for start, reason in self.REFUSALS.items() if name.startswith(start)), None)
         if reason:
             self.assertRaisesRegex(Refusal, reason, Model, path)
+        elif name == "PLY/pond.0.ply" and path.stat().st_size < 276 + 70051 * 31:  # as on Debian 12
+            self.assertRaisesRegex(Refusal, "cut short", Model, path)
         elif name == "PLY/issue623.ply":  # its vertices lack a list that the header promises
             self.assertEqual(len(Model(path).points), 24)
         elif path.suffix.lower() not in (".gltf", ".glb"):

@@ -1,32 +1,17 @@
 #include "text.h"
 
+#include <glib.h>
 #include <stdlib.h>
-
-static uint32_t utf16_unit(const kn_bytes *file, size_t at)
-{
-    const size_t high = file->data[0] == '\xFF';
-    return (uint32_t)(uint8_t)file->data[at + high] << 8 | (uint8_t)file->data[at + 1 - high];
-}
 
 bool kn_convert_utf16(kn_importer *in, kn_bytes *file)
 {
     if (strncmp(file->data, "\xFF\xFE", 2) != 0 && strncmp(file->data, "\xFE\xFF", 2) != 0)
         return true;
-    kn_bytes made = {calloc(file->size / 2 * 3 + 1, 1), 0};
-    if (!made.data) return kn_refuse(in, "out of memory");
-    for (size_t at = 2; at + 1 < file->size; at += 2) {
-        uint32_t code = utf16_unit(file, at);
-        if (code >> 10 == 0x36 && at + 3 < file->size) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3FF) << 10 | (utf16_unit(file, at) & 0x3FF));
-        }
-        static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-        int rest = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-        made.data[made.size++] = (char)(leads[rest] | code >> 6 * rest);
-        while (rest--) made.data[made.size++] = (char)(0x80 | (code >> 6 * rest & 0x3F));
-    }
+    size_t size;
+    char *text = g_convert(file->data, (gssize)file->size, "UTF-8", "UTF-16", NULL, &size, NULL);
+    if (!text) return kn_refuse_damaged(in, "its UTF-16 text is cut short or not valid");
     free(file->data);
-    *file = made;
+    *file = (kn_bytes){text, size};
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "buffers.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <meshoptimizer.h>
 #include <stdlib.h>
 
@@ -29,9 +30,10 @@ static char *keep(kn_importer *in, kn_gltf_file *file, char *block)
     return NULL;
 }
 
+/* Exporters leave a lone % in a file's name, which GLib would refuse. Two bytes are left spare. */
 static char *unescape(kn_importer *in, kn_gltf_file *file, const char *uri, size_t *size)
 {
-    char *text = keep(in, file, calloc(strlen(uri) + 1, 1));
+    char *text = keep(in, file, calloc(strlen(uri) + 3, 1));
     for (*size = 0; text && *uri; uri++) {
         char c = *uri;
         if (c == '%' && isxdigit((uint8_t)uri[1]) && isxdigit((uint8_t)uri[2])) {
@@ -43,25 +45,6 @@ static char *unescape(kn_importer *in, kn_gltf_file *file, const char *uri, size
     return text;
 }
 
-/* In place. It passes over padding and line breaks. */
-static size_t decode_base64(char *text, size_t size)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint8_t values[256] = {0}; /* plus one */
-    for (uint8_t i = 0; i < 64; i++) values[(uint8_t)digits[i]] = i + 1;
-    size_t made = 0;
-    uint32_t bits = 0, bit_count = 0;
-    for (size_t i = 0; i < size; i++) {
-        if (!values[(uint8_t)text[i]]) continue;
-        bits = bits << 6 | (values[(uint8_t)text[i]] - 1u);
-        bit_count += 6;
-        if (bit_count < 8) continue;
-        bit_count -= 8;
-        text[made++] = (char)(bits >> bit_count);
-    }
-    return made;
-}
-
 /* Gives the bytes of a data URI, or else a file's name. */
 static bool read_uri(kn_importer *in, kn_gltf_file *file, const char *uri, kn_gltf_view *data,
                      char **name)
@@ -70,8 +53,10 @@ static bool read_uri(kn_importer *in, kn_gltf_file *file, const char *uri, kn_gl
     size_t size;
     char *text = unescape(in, file, comma ? comma + 1 : uri, &size);
     if (!text) return false;
-    if (comma && comma - uri >= 12 && strncmp(comma - 7, ";base64", 7) == 0)
-        size = decode_base64(text, size);
+    if (comma && comma - uri >= 12 && strncmp(comma - 7, ";base64", 7) == 0) {
+        memcpy(text + size, "==", 2); /* some exporters write no padding */
+        g_base64_decode_inplace(text, &size);
+    }
     *name = comma ? NULL : text;
     if (comma) *data = (kn_gltf_view){text, .size = size};
     return true;
