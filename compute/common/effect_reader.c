@@ -40,7 +40,7 @@ static const kn_json *first_in(const kn_json *object, const char *key)
 
 static double length_of(const float vector[3])
 {
-    return hypot(hypot(vector[0], vector[1]), vector[2]);
+    return hypot(hypot((double)vector[0], (double)vector[1]), (double)vector[2]);
 }
 
 static bool finish_timing(const reader *self)
@@ -96,7 +96,7 @@ static void fill_gaps(kn_particle_key *keys, size_t count, const bool *given, bo
         if (!before) before = after;
         if (!after) after = before;
         const float span = before ? after->life - before->life : 0;
-        const float share = span > 0 ? (keys[i].life - before->life) / span : 0;
+        const float share = before && span > 0 ? (keys[i].life - before->life) / span : 0;
         for (size_t lane = 0; lane < (of_color ? 4U : 1U); lane++)
             lanes_of(&keys[i], of_color)[lane] =
                 before ? lanes_of(before, of_color)[lane] * (1 - share) +

@@ -135,7 +135,7 @@ static void measure_bounds(effect_state *self)
         if (kn_end(kn) != KN_OK || kn_finish(kn) != KN_OK) break;
         kn_poll_particles(kn, self->pool, &self->report);
         const float *low = self->report.bounds_min, *high = self->report.bounds_max;
-        reach = fmax(reach, fmax(high[0] - low[0], high[2] - low[2]) / 2);
+        reach = fmax(reach, fmaxf(high[0] - low[0], high[2] - low[2]) / 2);
         height = fmax(height, high[1]);
     }
     /* Stray sparks would leave the rest small, so the frame is tighter than the bounds. */

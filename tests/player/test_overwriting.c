@@ -12,7 +12,7 @@ static const char gltf[] =
     "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [0]}], \"nodes\": [{\"mesh\": "
     "0}],"
     "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}, \"material\": 0}]}],"
-    "\"materials\": [{\"normalTexture\": {\"index\": 0}}], \"textures\": [{\"source\": 0}],"
+    "\"materials\": [{}, {\"normalTexture\": {\"index\": 0}}], \"textures\": [{\"source\": 0}],"
     "\"images\": [{\"uri\": \"my%20bumps.png\"}],"
     "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 3, \"type\": "
     "\"VEC3\"}],"
@@ -28,7 +28,8 @@ static int make_inputs(void **state)
     test_write("near.h", "#include <far.h>\n");
     test_write("inc/far.h", "// nothing\n");
     test_write("art/cow.obj", "mtllib cow.mtl\nusemtl hide\n" TRIANGLE);
-    test_write("art/cow.mtl", "newmtl hide\nmap_Kd C:\\old\\hide.png\nmap_Ks shine.png\n");
+    test_write("art/cow.mtl",
+               "newmtl hide\nmap_Kd C:\\old\\hide.png\nnewmtl unused\nmap_Ks shine.png\n");
     test_write("art/hide.png", "P6 1 1 255\nrgb");
     test_write("art/shine.png", "P6 1 1 255\nrgb");
     test_write("art/flat.gltf", gltf);

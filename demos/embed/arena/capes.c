@@ -8,7 +8,7 @@ static vertex on_cape(float u, float v)
     const float across = 2 * u - 1, down = fminf(v, 0.93f);
     return (vertex){xyz(across * (0.22f + 0.26f * down), 1.46f - 1.2f * down,
                         -0.17f - 0.3f * sqrtf(down) + 0.09f * across * across),
-                    xyz(0, 0, -1), v == 1};
+                    xyz(0, 0, -1), v == 1 ? 1.0f : 0.0f};
 }
 
 void open_capes(capes *self, kn_context *kn, size_t count)

@@ -125,7 +125,8 @@ static bool place_mesh(kn_importer *in, size_t number, const kn_placement *place
 static bool place_meshes(kn_importer *in)
 {
     kn_placement *placements = calloc(in->meshes.count, sizeof *placements);
-    bool placed = placements ? kn_find_placements(in, placements) : kn_refuse(in, "out of memory");
+    if (!placements) return kn_refuse(in, "out of memory");
+    bool placed = kn_find_placements(in, placements);
     for (size_t i = 0; placed && i < in->meshes.count; i++)
         placed = place_mesh(in, i, &placements[i]);
     placed = placed && kn_bind_joints(in, placements);
@@ -204,7 +205,7 @@ bool kn_flatten(kn_importer *in)
         if (in->meshes.items[i].has_lines)
             kn_warn_of(in, in->indices.count ? "its points and lines are left out"
                                              : "its lines are drawn as points");
-    if (!in->vertices.count) return kn_refuse(in, "the model has no vertices");
+    if (!in->meshes.count || !in->vertices.count) return kn_refuse(in, "the model has no vertices");
     if (!place_meshes(in)) return false;
 
     kn_draft draft = {in->vertices.items, in->indices.items, in->vertices.count, in->indices.count};

@@ -122,7 +122,7 @@ static kn_vertex *add_vertex(obj_reader *from, const point *given)
     memcpy(vertex->position, given->position, sizeof vertex->position);
     for (size_t i = 0; i < 4; i++)
         if (given->color[i] >= 0)
-            vertex->color[i] = given->color[i] / (from->brightest > 2 ? 255 : 1);
+            vertex->color[i] = given->color[i] / (from->brightest > 2 ? 255.0f : 1.0f);
     return vertex;
 }
 

@@ -39,11 +39,12 @@ bool kn_decode_draco(kn_importer *in, kn_gltf_view view, kn_draco_mesh &decoded)
     const draco::Mesh &mesh = *result.value();
     if (!kn_check_model_size(in, mesh.num_points(), mesh.num_faces())) return false;
 
-    const size_t face_size = sizeof(uint32_t[3]), faces = mesh.num_faces();
-    decoded.indices = {std::vector<char>(faces * face_size), 3 * faces, 1, KN_NUMBER_U32};
-    for (uint32_t i = 0; i < faces; i++)
-        memcpy(&decoded.indices.bytes[i * face_size], mesh.face(draco::FaceIndex(i)).data(),
-               face_size);
+    const size_t corners = 3 * size_t(mesh.num_faces());
+    decoded.indices = {std::vector<char>(corners * sizeof(uint32_t)), corners, 1, KN_NUMBER_U32};
+    for (size_t i = 0; i < corners; i++) {
+        const uint32_t index = mesh.face(draco::FaceIndex(uint32_t(i / 3)))[i % 3].value();
+        memcpy(&decoded.indices.bytes[i * sizeof index], &index, sizeof index);
+    }
     for (int i = 0; i < mesh.num_attributes(); i++) {
         const draco::PointAttribute &attribute = *mesh.attribute(i);
         if (!unpack(attribute, mesh.num_points(), decoded.attributes[int(attribute.unique_id())]))
