@@ -150,6 +150,13 @@ class Cases(unittest.TestCase):
                         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}]}))
                     np.testing.assert_array_equal(Model(Path(folder, "a.gltf")).points, points)
 
+    def test_a_line_that_a_ply_header_cannot_have_is_named(self):
+        text = (HERE / "cases/float-indices.ply").read_text()
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "a.ply")
+            path.write_text(text.replace("property list", "propety list"))
+            self.assertIn("starts with 'propety'", Model(path).warning)
+
     def test_an_extension_is_named_once_or_refused(self):
         root = json.loads((HERE / "cases/quantized.gltf").read_text())
         root["extensionsUsed"] += ["ACME_fur", "ACME_fur"]

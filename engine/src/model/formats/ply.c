@@ -176,10 +176,17 @@ static bool read_header(ply_reader *from)
         if (!kn_next_line(&from->at))
             return kn_refuse_damaged(from->in, "it is cut short in its header");
         const kn_word keyword = kn_next_word(&from->at);
-        if (kn_word_is(keyword, "format")) read = read_format(from);
-        if (kn_word_is(keyword, "element")) read = add_element(from);
-        if (kn_word_is(keyword, "property")) read = add_property(from);
-        if (kn_word_is(keyword, "comment")) read = read_comment(from);
+        if (kn_word_is(keyword, "format"))
+            read = read_format(from);
+        else if (kn_word_is(keyword, "element"))
+            read = add_element(from);
+        else if (kn_word_is(keyword, "property"))
+            read = add_property(from);
+        else if (kn_word_is(keyword, "comment"))
+            read = read_comment(from);
+        else if (keyword.size && !is_among(keyword, "obj_info end_header"))
+            kn_warn_of(from->in, "the header's line that starts with '%.*s' is left out",
+                       KN_QUOTED(keyword));
         if (!kn_word_is(keyword, "end_header")) continue;
 
         /* Binary data can start with any byte, so only this line's own end is passed. */
