@@ -12,7 +12,7 @@ foreach(name motion emission colliders events launches effect_births effect_file
   add_particle_test(${name})
 endforeach()
 add_particle_test(frames EACH_SHARE)
-add_particle_test(meshes)
+add_particle_test(meshes TIMEOUT 900) # rusticl on llvmpipe takes minutes
 target_link_libraries(test_particles_meshes PRIVATE knead_test_world knead::engine)
 
 # The form that a GPU runs, in which a group's work items share the work.

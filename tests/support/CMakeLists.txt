@@ -30,6 +30,9 @@ function(knead_test_program target)
   knead_warnings(${target})
 endfunction()
 
+# Mesa makes its cache's own folder, but complains on stderr if the parent is missing.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/test-cache)
+
 # knead_add_test(NAME COMMAND PROGRAM [ARG...] [EACH_SHARE | SHARES WAY...] [LAYER]
 #                [TIMEOUT SECONDS] [LABELS LABEL...] [ENVIRONMENT NAME=VALUE...])
 # Registers a test once, or as NAME.WAY for each way to share. `gl` and `external` go through
