@@ -1,5 +1,7 @@
 #include "common/json.h"
 
+#include "common/bom.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,11 +35,6 @@ bool kn_set_mistake(kn_mistake *mistake, size_t offset, const char *format, ...)
     return false;
 }
 
-static size_t bom_size(const char *text, size_t size)
-{
-    return size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-}
-
 static bool continues_character(char byte)
 {
     return ((unsigned char)byte & 0xc0) == 0x80;
@@ -46,7 +43,7 @@ static bool continues_character(char byte)
 kn_place kn_place_in_text(const char *text, size_t offset)
 {
     kn_place place = {NULL, 1, 1};
-    for (size_t i = bom_size(text, offset); i < offset; i++) {
+    for (size_t i = kn_bom_size(text, offset); i < offset; i++) {
         if (text[i] == '\n' && i && text[i - 1] == '\r') continue;
         if (text[i] == '\n' || text[i] == '\r')
             place = (kn_place){NULL, place.line + 1, 1};
@@ -291,7 +288,7 @@ const kn_json *kn_parse_json(const char *text, size_t size, void *room, kn_mista
         kn_set_mistake(mistake, 0, "the file is UTF-16 or not text; save it as UTF-8");
         return NULL;
     }
-    parser self = {text, size, bom_size(text, size), .values = room, .mistake = mistake};
+    parser self = {text, size, kn_bom_size(text, size), .values = room, .mistake = mistake};
     self.tokens = (jsmntok_t *)(self.values + most_values(size));
     self.strings = (char *)(self.tokens + most_values(size));
     jsmn_init(&self.jsmn);

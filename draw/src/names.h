@@ -2,14 +2,13 @@
 #ifndef KNEAD_DRAW_NAMES_H
 #define KNEAD_DRAW_NAMES_H
 
-#include <stdbool.h>
-#include <string.h>
+#include "common/path.h"
 
 static inline bool kn_path_ends_in(const char *path, const char *name)
 {
     const size_t whole = strlen(path), tail = strlen(name);
     if (tail > whole || strcmp(path + whole - tail, name) != 0) return false;
-    return tail == whole || path[whole - tail - 1] == '/' || path[whole - tail - 1] == '\\';
+    return tail == whole || kn_is_separator(path[whole - tail - 1]);
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "textures.h"
 
+#include "common/srgb.h"
 #include "names.h"
 #include "png.h"
 
@@ -20,12 +21,8 @@ static void fill_tables(srgb_tables *tables)
         tables->to_linear[i] =
             value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
     }
-    for (int i = 0; i < LEVELS; i++) {
-        const float light = (float)i / (LEVELS - 1);
-        const float value =
-            light <= 0.0031308f ? light * 12.92f : 1.055f * powf(light, 1 / 2.4f) - 0.055f;
-        tables->from_linear[i] = (uint8_t)lroundf(255 * value);
-    }
+    for (int i = 0; i < LEVELS; i++)
+        tables->from_linear[i] = (uint8_t)lroundf(255 * kn_linear_to_srgb((float)i / (LEVELS - 1)));
 }
 
 /* The mean of a block of pixels. Premultiplying keeps the colours of clear pixels, which painting

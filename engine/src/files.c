@@ -1,5 +1,6 @@
 #include "files.h"
 
+#include "common/bom.h"
 #include "common/output.h"
 
 #include <errno.h>
@@ -10,9 +11,10 @@
 
 static void drop_byte_order_mark(kn_bytes *bytes)
 {
-    if (strncmp(bytes->data, "\xEF\xBB\xBF", 3) != 0) return;
-    bytes->size -= 3;
-    memmove(bytes->data, bytes->data + 3, bytes->size + 1);
+    const size_t size = kn_bom_size(bytes->data, bytes->size);
+    if (!size) return;
+    bytes->size -= size;
+    memmove(bytes->data, bytes->data + size, bytes->size + 1);
 }
 
 static char *make_room(const char *path, uint64_t size, kn_error *error)

@@ -2,6 +2,7 @@
  * links and whole folders. */
 #include "compile/watch.h"
 
+#include "common/path.h"
 #include "context/context.h"
 
 #define MILLISECOND UINT64_C(1000000)
@@ -68,19 +69,12 @@ bool kn_remember_files(kn_watch *watch, const kn_build *build)
     return true;
 }
 
-static const char *base_name(const char *path)
-{
-    const char *name = path + strlen(path);
-    while (name > path && name[-1] != '/' && name[-1] != '\\') name--;
-    return name;
-}
-
 /* By the last part of the name alone, as a path has many spellings and a false match builds
  * nothing. */
 bool kn_uses_file(const kn_watch *watch, const char *path)
 {
     for (size_t i = 0; i < watch->files.count; i++)
-        if (strcmp(base_name(watch->files.items[i].path), base_name(path)) == 0) return true;
+        if (strcmp(kn_base_name(watch->files.items[i].path), kn_base_name(path)) == 0) return true;
     return false;
 }
 

@@ -1,3 +1,4 @@
+#include "common/bom.h"
 #include "source/guards.h"
 #include "source/source.h"
 
@@ -32,16 +33,11 @@ typedef struct expansion {
     size_t level; /* how many #ifs are open, but for guards */
 } expansion;
 
-static size_t bom_size(const kn_file *file)
-{
-    return file->size >= 3 && memcmp(file->bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-}
-
 static const char *plain_text(kn_arena *arena, const kn_file *file)
 {
     char *text = kn_arena_take(arena, file->size + 2, 1), *out = text;
     if (!text) return NULL;
-    for (const char *in = file->bytes + bom_size(file); *in; in++)
+    for (const char *in = file->bytes + kn_bom_size(file->bytes, file->size); *in; in++)
         if (in[0] != '\r' || in[1] != '\n') *out++ = (char)(*in == '\r' ? '\n' : *in);
     *out = '\n';
     return text;
@@ -49,7 +45,7 @@ static const char *plain_text(kn_arena *arena, const kn_file *file)
 
 size_t kn_stored_offset(const kn_file *file, kn_place place)
 {
-    const char *at = file->bytes + bom_size(file);
+    const char *at = file->bytes + kn_bom_size(file->bytes, file->size);
     for (uint32_t line = 1; line < place.line && *at; at++)
         line += at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
     return (size_t)(at - file->bytes) + place.column - 1;

@@ -1,4 +1,5 @@
 /* Finding and reading a program's files: on disk, through the game's hook, or among Knead's own. */
+#include "common/path.h"
 #include "source/source.h"
 
 #include <errno.h>
@@ -37,14 +38,9 @@ void kn_read_file(const kn_desc *hooks, kn_arena *arena, kn_file *file)
     file->hash = file->bytes ? kn_hash_bytes(file->bytes, file->size) : (kn_hash){0};
 }
 
-static bool is_separator(char c)
-{
-    return c == '/' || c == '\\';
-}
-
 static bool is_absolute(const char *path)
 {
-    return is_separator(path[0]) || (path[0] && path[1] == ':');
+    return kn_is_separator(path[0]) || (path[0] && path[1] == ':');
 }
 
 /* Drops "./" and "folder/../", which an archive would not know. The disk is left to do it, as a
@@ -58,7 +54,7 @@ static void simplify(char *path)
         const size_t size = length + (in[length] != '\0');
         if (up && out > floor) {
             do out--;
-            while (out > floor && !is_separator(out[-1]));
+            while (out > floor && !kn_is_separator(out[-1]));
         } else if (!here) {
             memmove(out, in, size);
             out += size;
@@ -91,7 +87,7 @@ static char *join(kn_arena *arena, const char *folder, size_t folder_size, const
 {
     if (is_absolute(name) || !folder_size) return kn_arena_string(arena, name);
     return kn_arena_format(arena, "%.*s%s%s", (int)folder_size, folder,
-                           is_separator(folder[folder_size - 1]) ? "" : "/", name);
+                           kn_is_separator(folder[folder_size - 1]) ? "" : "/", name);
 }
 
 const char *kn_locate(const kn_recipe *recipe, kn_arena *arena, const char *path)
@@ -99,16 +95,9 @@ const char *kn_locate(const kn_recipe *recipe, kn_arena *arena, const char *path
     return join(arena, recipe->working_folder, strlen(recipe->working_folder), path);
 }
 
-static size_t folder_size_of(const char *path)
-{
-    size_t size = strlen(path);
-    while (size && !is_separator(path[size - 1])) size--;
-    return size;
-}
-
 const char *kn_path_beside(kn_arena *arena, const char *path, const char *name)
 {
-    return join(arena, path, folder_size_of(path), name);
+    return join(arena, path, kn_folder_size(path), name);
 }
 
 static size_t look_outside(const kn_desc *hooks, const kn_recipe *recipe, kn_source *source,
@@ -177,5 +166,5 @@ size_t kn_find_include(const kn_desc *hooks, const kn_recipe *recipe, kn_source 
                        size_t includer, const char *name, bool quoted)
 {
     const char *path = source->files.items[includer].path;
-    return search(hooks, recipe, source, path, folder_size_of(path), !quoted, name);
+    return search(hooks, recipe, source, path, kn_folder_size(path), !quoted, name);
 }

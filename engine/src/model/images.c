@@ -1,4 +1,5 @@
 /* The files that a model names, and its textures' images. */
+#include "common/path.h"
 #include "importer.h"
 
 #include <limits.h>
@@ -8,14 +9,6 @@
 #include <sys/stat.h>
 
 enum { LARGEST_IMAGE = 1 << 28 }; /* pixels */
-
-static const char *base_name(const char *path)
-{
-    const char *base = path;
-    for (const char *c = path; *c; c++)
-        if (*c == '/' || *c == '\\') base = c + 1;
-    return base;
-}
 
 /* Names come with Windows's slashes. */
 static bool is_there(const char *folder, int folder_size, const char *name, char path[KN_PATH_SIZE])
@@ -33,11 +26,11 @@ bool kn_find_side_file(kn_importer *in, const char *named_by, const char *name,
 {
     const char *const neighbours[] = {named_by, in->path};
     for (size_t i = 0; i < 2; i++) {
-        const int folder = (int)(base_name(neighbours[i]) - neighbours[i]);
+        const int folder = (int)kn_folder_size(neighbours[i]);
         const bool is_absolute = name[0] == '/' || (name[0] && name[1] == ':');
         if (is_there(neighbours[i], is_absolute ? 0 : folder, name, path) ||
             is_there(neighbours[i], folder, name, path) ||
-            is_there(neighbours[i], folder, base_name(name), path))
+            is_there(neighbours[i], folder, kn_base_name(name), path))
             return kn_add_model_file(in->data, path) || kn_refuse(in, "out of memory");
     }
     path[0] = '\0';

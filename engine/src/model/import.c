@@ -199,11 +199,6 @@ kn_material_data *kn_add_material(kn_importer *in)
     return added;
 }
 
-float kn_linear_to_srgb(float linear)
-{
-    return linear < 0.0031308f ? 12.92f * linear : 1.055f * powf(linear, 1 / 2.4f) - 0.055f;
-}
-
 static bool open_source(kn_importer *in, const kn_model_source *source)
 {
     if (source->bytes

@@ -109,8 +109,6 @@ kn_key *kn_add_channel(kn_importer *in, size_t subject, kn_property property,
 /* White, opaque and without textures. */
 kn_material_data *kn_add_material(kn_importer *in);
 
-float kn_linear_to_srgb(float linear);
-
 /* ---- Side files and images ------------------------------------------------------------------ */
 
 /* Finds a file that the model names, and lists it for kn_model_file. `path` is "" if it is missing.

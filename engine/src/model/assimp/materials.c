@@ -1,16 +1,10 @@
 /* Base colours and their textures, embedded or beside the model. */
 #include "assimp.h"
+#include "common/path.h"
+#include "common/srgb.h"
 
 #include <assimp/material.h>
 #include <stdlib.h>
-
-static const char *base_name(const char *path)
-{
-    const char *base = path;
-    for (const char *c = path; *c; c++)
-        if (*c == '/' || *c == '\\') base = c + 1;
-    return base;
-}
 
 /* The scene's count of textures if it holds none of that name. */
 static size_t find_embedded(const struct aiScene *scene, const char *name)
@@ -18,7 +12,7 @@ static size_t find_embedded(const struct aiScene *scene, const char *name)
     for (size_t i = 0; i < scene->mNumTextures; i++)
         if (name[0] == '*'
                 ? strtoul(name + 1, NULL, 10) == i
-                : !strcmp(base_name(scene->mTextures[i]->mFilename.data), base_name(name)))
+                : !strcmp(kn_base_name(scene->mTextures[i]->mFilename.data), kn_base_name(name)))
             return i;
     return scene->mNumTextures;
 }
@@ -43,7 +37,7 @@ static bool list_other_textures(const kn_assimp_reader *from, const struct aiMat
             strcmp(name.data, drawn) == 0)
             continue;
         kn_warn_of(from->in, "the texture '%s' is left out, since it is not a base colour",
-                   base_name(name.data));
+                   kn_base_name(name.data));
         if (find_embedded(from->scene, name.data) == from->scene->mNumTextures &&
             !kn_find_side_file(from->in, from->in->path, name.data, path))
             return false;

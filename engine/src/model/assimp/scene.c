@@ -1,5 +1,6 @@
 /* An Assimp scene's nodes and meshes. */
 #include "assimp.h"
+#include "common/srgb.h"
 
 #include <math.h>
 #include <stdlib.h>

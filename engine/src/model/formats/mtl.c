@@ -1,5 +1,7 @@
 #include "mtl.h"
 
+#include "common/path.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -122,7 +124,7 @@ bool kn_open_mtl_files(kn_importer *in, kn_mtl_library *library, const char *at)
         if (!open_file(in, library, word, &found)) return false;
     if (found == words) return true;
     if (!found) {
-        const char *slash = strrchr(in->path, '/'), *base = slash ? slash + 1 : in->path;
+        const char *base = kn_base_name(in->path);
         char twin[KN_PATH_SIZE];
         snprintf(twin, sizeof twin, "%.*smtl", (int)strlen(base) - 3, base);
         if (!open_file(in, library, (kn_word){twin, strlen(twin)}, &found)) return false;

@@ -1,4 +1,5 @@
 /* What Knead draws of a glTF material: colour, emission, normal map and alpha mode. */
+#include "common/srgb.h"
 #include "reader.hpp"
 
 #include <algorithm>

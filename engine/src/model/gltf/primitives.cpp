@@ -1,4 +1,5 @@
 /* A glTF primitive's vertices, triangles and morph targets. */
+#include "common/srgb.h"
 #include "reader.hpp"
 
 #include <numeric>
