@@ -9,7 +9,7 @@
 /* SIZE_MAX if it is there but no size, so that it fails any check of a range. */
 static size_t size_member(const cJSON *object, const char *name, size_t absent)
 {
-    const cJSON *value = kn_json_member(object, name);
+    const cJSON *value = kn_gltf_member(object, name);
     if (!value) return absent;
     const double number = cJSON_GetNumberValue(value);
     return number >= 0 && number < UINT32_MAX ? (size_t)number : SIZE_MAX;
@@ -17,7 +17,7 @@ static size_t size_member(const cJSON *object, const char *name, size_t absent)
 
 static const cJSON *meshopt_of(const cJSON *object)
 {
-    return kn_json_member(kn_json_member(object, "extensions"), "EXT_meshopt_compression");
+    return kn_gltf_member(kn_gltf_member(object, "extensions"), "EXT_meshopt_compression");
 }
 
 /* The file owns the block from now on. Returns NULL after an error. */
@@ -79,10 +79,10 @@ static bool read_side_file(kn_importer *in, kn_gltf_file *file, const char *name
 static bool add_buffer(kn_importer *in, kn_gltf_file *file, const cJSON *given, kn_gltf_view chunk)
 {
     const size_t number = file->buffers.count, size = size_member(given, "byteLength", SIZE_MAX);
-    const char *uri = kn_json_text(kn_json_member(given, "uri"));
+    const char *uri = kn_gltf_text(kn_gltf_member(given, "uri"));
     kn_gltf_view *buffer = KN_APPEND(in, file->buffers, 1);
     if (!buffer) return false;
-    if (cJSON_IsTrue(kn_json_member(meshopt_of(given), "fallback"))) return true;
+    if (cJSON_IsTrue(kn_gltf_member(meshopt_of(given), "fallback"))) return true;
     char *name = NULL;
     if (!*uri && number == 0) *buffer = chunk;
     if (*uri && !read_uri(in, file, uri, buffer, &name)) return false;
@@ -96,8 +96,8 @@ static bool add_buffer(kn_importer *in, kn_gltf_file *file, const cJSON *given, 
 /* Returns whether the bytes decode. meshoptimizer asserts what the extension's rules demand. */
 static bool decompress(const cJSON *how, kn_gltf_view packed, char *to, size_t count, size_t stride)
 {
-    const char *mode = kn_json_text(kn_json_member(how, "mode"));
-    const char *filter = kn_json_text(kn_json_member(how, "filter"));
+    const char *mode = kn_gltf_text(kn_gltf_member(how, "mode"));
+    const char *filter = kn_gltf_text(kn_gltf_member(how, "filter"));
     const unsigned char *from = (const unsigned char *)packed.bytes;
     const bool holds_indices = stride == 2 || stride == 4;
     if (strcmp(mode, "TRIANGLES") == 0)
@@ -159,7 +159,7 @@ static bool add_image(kn_importer *in, kn_gltf_file *file, const cJSON *given)
         return true;
     }
     char path[KN_PATH_SIZE];
-    return read_uri(in, file, kn_json_text(kn_json_member(given, "uri")), &image->held,
+    return read_uri(in, file, kn_gltf_text(kn_gltf_member(given, "uri")), &image->held,
                     &image->file) &&
            (!image->file || kn_find_side_file(in, in->path, image->file, path));
 }
@@ -167,14 +167,11 @@ static bool add_image(kn_importer *in, kn_gltf_file *file, const cJSON *given)
 bool kn_load_gltf_buffers(kn_importer *in, const cJSON *root, kn_gltf_view chunk,
                           kn_gltf_file *file)
 {
-    const cJSON *buffers = kn_json_member(root, "buffers"),
-                *images = kn_json_member(root, "images");
-    const cJSON *views = kn_json_member(root, "bufferViews");
-    for (const cJSON *each = buffers ? buffers->child : NULL; each; each = each->next)
+    for (const cJSON *each = kn_gltf_first(root, "buffers"); each; each = each->next)
         if (!add_buffer(in, file, each, chunk)) return false;
-    for (const cJSON *each = views ? views->child : NULL; each; each = each->next)
+    for (const cJSON *each = kn_gltf_first(root, "bufferViews"); each; each = each->next)
         if (!add_view(in, file, each)) return false;
-    for (const cJSON *each = images ? images->child : NULL; each; each = each->next)
+    for (const cJSON *each = kn_gltf_first(root, "images"); each; each = each->next)
         if (!add_image(in, file, each)) return false;
     return true;
 }

@@ -36,10 +36,10 @@ static bool split_glb(kn_importer *in, kn_gltf_view *json, kn_gltf_view *binary)
 
 static bool check_version(kn_importer *in, const cJSON *root)
 {
-    const cJSON *asset = kn_json_member(root, "asset");
-    const char *version = kn_json_text(kn_json_member(asset, "version"));
-    const char *least = kn_json_text(kn_json_member(asset, "minVersion"));
-    if (version[0] == '1' || cJSON_IsObject(kn_json_member(root, "meshes")))
+    const cJSON *asset = kn_gltf_member(root, "asset");
+    const char *version = kn_gltf_text(kn_gltf_member(asset, "version"));
+    const char *least = kn_gltf_text(kn_gltf_member(asset, "minVersion"));
+    if (version[0] == '1' || cJSON_IsObject(kn_gltf_member(root, "meshes")))
         return leave_to_assimp(in);
     if (!*version) return kn_refuse_damaged(in, "it gives no glTF version");
     if (version[0] != '2' || (*least && strcmp(least, "2.0") != 0))
@@ -72,30 +72,24 @@ static bool check_extension(kn_importer *in, const char *name, bool is_required)
     return true;
 }
 
-static const cJSON *first_in(const cJSON *object, const char *list)
-{
-    const cJSON *items = kn_json_member(object, list);
-    return items ? items->child : NULL;
-}
-
 static bool check_extensions(kn_importer *in, const cJSON *root)
 {
-    for (const cJSON *each = first_in(root, "extensionsRequired"); each; each = each->next)
-        if (!check_extension(in, kn_json_text(each), true)) return false;
-    for (const cJSON *each = first_in(root, "extensionsUsed"); each; each = each->next)
-        check_extension(in, kn_json_text(each), false);
+    for (const cJSON *each = kn_gltf_first(root, "extensionsRequired"); each; each = each->next)
+        if (!check_extension(in, kn_gltf_text(each), true)) return false;
+    for (const cJSON *each = kn_gltf_first(root, "extensionsUsed"); each; each = each->next)
+        check_extension(in, kn_gltf_text(each), false);
     return true;
 }
 
 /* TinyGLTF passes over a primitive that it cannot read, and over indices that are no number. */
 static bool move_indices(kn_importer *in, const cJSON *root)
 {
-    for (const cJSON *mesh = first_in(root, "meshes"); mesh; mesh = mesh->next) {
-        const cJSON *primitives = kn_json_member(mesh, "primitives");
+    for (const cJSON *mesh = kn_gltf_first(root, "meshes"); mesh; mesh = mesh->next) {
+        const cJSON *primitives = kn_gltf_member(mesh, "primitives");
         if (!cJSON_IsArray(primitives))
             return kn_refuse_damaged(in, "a mesh has no list of primitives");
         for (cJSON *each = primitives->child; each; each = each->next) {
-            cJSON *attributes = kn_json_member(each, "attributes");
+            cJSON *attributes = kn_gltf_member(each, "attributes");
             if (!cJSON_IsObject(attributes))
                 return kn_refuse_damaged(in, "a primitive has no attributes");
             cJSON *indices = cJSON_DetachItemFromObjectCaseSensitive(each, "indices");
@@ -111,10 +105,10 @@ static bool move_indices(kn_importer *in, const cJSON *root)
 
 static bool print_the_rest(kn_importer *in, cJSON *root, kn_gltf_file *file)
 {
-    if (first_in(root, "cameras")) kn_warn_of(in, "its cameras are left out");
+    if (kn_gltf_first(root, "cameras")) kn_warn_of(in, "its cameras are left out");
     static const char *const done[] = {"buffers", "bufferViews", "images", "cameras", "extensions"};
     for (size_t i = 0; i < sizeof done / sizeof *done; i++)
-        while (kn_json_member(root, done[i]))
+        while (kn_gltf_member(root, done[i]))
             cJSON_DeleteItemFromObjectCaseSensitive(root, done[i]);
     file->json = cJSON_PrintUnformatted(root);
     return file->json || kn_refuse(in, "out of memory");
