@@ -184,6 +184,14 @@ const kn_effect_key *kn_find_effect_key(const kn_effect_key *table, const char *
     return NULL;
 }
 
+size_t kn_count_lanes(const kn_effect_key *key)
+{
+    return key->type == KN_KEY_VECTOR  ? key->count
+           : key->type == KN_KEY_COLOR ? 4
+           : key->type == KN_KEY_RANGE ? 2
+                                       : 1;
+}
+
 int kn_find_word(const kn_effect_key *key, const kn_json *value)
 {
     if (!value) return 0;

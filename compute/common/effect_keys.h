@@ -60,6 +60,9 @@ const kn_effect_key *kn_effect_keys(void);
 /* NULL if the table has no such key. */
 const kn_effect_key *kn_find_effect_key(const kn_effect_key *table, const char *name);
 
+/* How many numbers the key stores. */
+size_t kn_count_lanes(const kn_effect_key *key);
+
 /* The place in the key's list of the word that the value is; 0 for NULL, and -1 if it is none. */
 int kn_find_word(const kn_effect_key *key, const kn_json *value);
 

@@ -25,14 +25,6 @@ static void store(const kn_effect_key *key, char *base, const void *bytes, size_
     if (key->offset != KN_NOT_STORED) memcpy(base + key->offset, bytes, size);
 }
 
-static size_t count_lanes(const kn_effect_key *key)
-{
-    return key->type == KN_KEY_VECTOR  ? key->count
-           : key->type == KN_KEY_COLOR ? 4
-           : key->type == KN_KEY_RANGE ? 2
-                                       : 1;
-}
-
 static void store_numbers(const kn_effect_key *key, char *base, const double numbers[4])
 {
     const float floats[] = {(float)numbers[0], (float)numbers[1], (float)numbers[2],
@@ -44,7 +36,7 @@ static void store_numbers(const kn_effect_key *key, char *base, const double num
     else if (key->type == KN_KEY_BOOL || key->type == KN_KEY_BOOL_OR_OBJECT)
         store(key, base, &(bool){numbers[0] > 0}, sizeof(bool));
     else
-        store(key, base, floats, count_lanes(key) * sizeof *floats);
+        store(key, base, floats, kn_count_lanes(key) * sizeof *floats);
 }
 
 static void store_defaults(const kn_effect_key *table, char *base)
@@ -107,7 +99,7 @@ static bool check_number(const kn_effect_key *key, const kn_json *value, kn_mist
 static bool read_numbers(const kn_effect_key *key, const kn_json *value, char *base,
                          kn_mistake *mistake)
 {
-    const size_t lanes = count_lanes(key);
+    const size_t lanes = kn_count_lanes(key);
     double numbers[4] = {value->number, value->number, 0, 1};
     if (lanes == 1 || (key->type == KN_KEY_RANGE && value->type != KN_JSON_ARRAY)) {
         if (!check_number(key, value, mistake)) return false;

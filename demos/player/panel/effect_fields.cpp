@@ -97,10 +97,10 @@ bool drag_color(const char *label, double color[4])
 
 static bool draw_numbers(const kn_effect_key &key, const field &at)
 {
-    size_t lanes = key.type == KN_KEY_VECTOR ? key.count : key.type == KN_KEY_RANGE ? 2 : 1;
+    size_t lanes = kn_count_lanes(&key);
     double numbers[4];
     std::copy_n(key.usual, 4, numbers);
-    at.read(numbers, key.type == KN_KEY_COLOR ? 4 : lanes);
+    at.read(numbers, lanes);
     const double least = numbers[0];
     if (key.type == KN_KEY_COLOR) {
         if (!drag_color(key.name, numbers)) return false;
@@ -156,7 +156,7 @@ bool draw_value(const kn_effect_key &key, const field &at)
     bool changed = false;
     if (!at.value && key.flags & KN_KEY_NO_DEFAULT) {
         changed = ImGui::Button("not set", {ImGui::CalcItemWidth(), 0});
-        if (changed) at.write(key.usual, key.type == KN_KEY_RANGE ? 2 : 1);
+        if (changed) at.write(key.usual, kn_count_lanes(&key));
         ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
         ImGui::TextUnformatted(key.name);
     } else {
