@@ -32,6 +32,10 @@ static const char *const fragment_shader = "#version 330 core\n"
 
 static GLFWwindow *open_window(void)
 {
+#if defined(GLFW_PLATFORM) && defined(__linux__)
+    /* GLFW 3.4 would try Wayland first, whose library complains on stderr if there is none. */
+    if (!getenv("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
     if (!glfwInit()) return NULL;
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);

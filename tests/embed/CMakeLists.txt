@@ -7,7 +7,7 @@ knead_add_test(embed_glfw COMMAND xvfb-run --auto-servernum $<TARGET_FILE:embed_
 set_tests_properties(embed_glfw PROPERTIES
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/demos/embed
   PASS_REGULAR_EXPRESSION "-0\\.1105 -0\\.0663\n0\\.1105 -0\\.0663\n0\\.0000 0\\.1105\n"
-  FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error")
+  FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error|error:")
 
 knead_add_test(embed_vector_add COMMAND vector_add)
 
@@ -28,4 +28,4 @@ knead_add_test(embed_arena ENVIRONMENT ${no_leak_check} COMMAND xvfb-run --auto-
   $<TARGET_FILE:embed_arena> --frames 180 --fighters 12 --height 90)
 set_tests_properties(embed_arena PROPERTIES
   PASS_REGULAR_EXPRESSION "180 frames: 180 hand-overs, 0 builds\nblue [1-9][0-9]*, red [1-9][0-9]*, [1-9] craters"
-  FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error|knead:")
+  FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error|error:|knead:")

@@ -64,6 +64,10 @@ static bool read_options(int argc, char **argv, options *out)
 
 static GLFWwindow *open_window(const options *chosen)
 {
+#if defined(GLFW_PLATFORM) && defined(__linux__)
+    /* GLFW 3.4 would try Wayland first, whose library complains on stderr if there is none. */
+    if (!getenv("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
     if (!glfwInit()) return NULL;
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
