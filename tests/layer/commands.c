@@ -221,6 +221,8 @@ static cl_int flush(cl_command_queue queue)
 static cl_int finish(cl_command_queue queue)
 {
     const cl_int error = driver->clFinish(queue);
+    object *entry = find(queue);
+    if (entry) entry->busy = false;
     if (!error) waited(queue, next_serial());
     return error ? error : injected("clFinish");
 }

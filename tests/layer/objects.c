@@ -58,6 +58,8 @@ static cl_int add_references(const char *function, const void *handle, long chan
     pthread_mutex_unlock(&lock);
     if (!entry) return violation(function, "the caller holds no such object");
     if (ended) {
+        /* Intel's CPU runtime crashes if the process then ends while such a command runs. */
+        if (entry->busy) violation(function, "the queue has commands that nobody waited for");
         knead_test_layer.live[entry->kind]--;
         if (entry->shared) release_shared(entry->shared);
         free(entry->bindings);
@@ -77,6 +79,8 @@ cl_int check_use(const char *function, cl_mem memory)
 
 cl_int enqueued(cl_int error, cl_command_queue queue, const cl_event *event)
 {
+    object *entry = find(queue);
+    if (error == CL_SUCCESS && entry) entry->busy = true;
     if (error == CL_SUCCESS && event) track(*event, LAYER_EVENT)->queue = queue;
     return error;
 }

@@ -20,7 +20,12 @@ kn_status kn_open_queue(kn_context *kn, const cl_context_properties *properties,
 
 void kn_close_queue(kn_context *kn)
 {
-    if (kn->queue) clReleaseCommandQueue(kn->queue);
+    if (kn->queue) {
+        /* Ending an object can enqueue work, such as an unmap. Intel's CPU runtime crashes if the
+         * process ends while that runs. */
+        clFinish(kn->queue);
+        clReleaseCommandQueue(kn->queue);
+    }
     if (kn->cl) clReleaseContext(kn->cl);
     kn->queue = NULL;
     kn->cl = NULL;
