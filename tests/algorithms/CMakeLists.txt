@@ -15,8 +15,9 @@ if(KNEAD_VKFFT_INCLUDE_DIR)
   add_algorithm_test(fft)
 endif()
 add_algorithm_test(frames EACH_SHARE)
+add_algorithm_test(counts)
 
-foreach(name reduce scan sort grid kmeans)
+foreach(name reduce scan sort grid kmeans surface)
   add_algorithm_test(${name})
   knead_add_test(algorithms.${name}.portable COMMAND test_algorithms_${name}
     ENVIRONMENT KNEAD_ALGORITHMS=portable)

@@ -19,7 +19,7 @@ foreach(name transfers wrapping fetching frames native textures gl_state order e
 endforeach()
 
 foreach(name buffers tickets images arguments launches timings programs includes guards notes
-             macro_kernels text
+             macro_kernels text sliders
              handles layer_api fallbacks cache save_params tune limits program_failures
              device_lost)
   add_fixture_test(compute.${name} ${name})

@@ -15,14 +15,6 @@
 extern "C" {
 #endif
 
-/* Where a value lives on the device. As a descriptor's `limit` it is optional, and holds a
- * uint32_t, such as an earlier call's `kept`: elements from that index on are left out. This
- * struct never grows. */
-typedef struct kn_address {
-    kn_buffer buffer;
-    size_t offset; /* a multiple of 4 */
-} kn_address;
-
 /* ---- Reduce, scan, compact and sort --------------------------------------------------------- */
 
 /* In these four, `scalar` is KN_UINT (the default), KN_INT or KN_FLOAT. Integer sums wrap. */
@@ -126,6 +118,74 @@ KN_API kn_status kn_build_grid_sized(kn_context *kn, const kn_grid_desc *desc, s
 static inline kn_status kn_build_grid(kn_context *kn, const kn_grid_desc *desc)
 {
     return kn_build_grid_sized(kn, desc, sizeof *desc);
+}
+
+/* ---- Counts on the device ------------------------------------------------------------------- */
+
+/* What kn_append in <knead/append.cl> counts in. Write one to a buffer to start a list. Its address
+ * serves as a `limit`. This struct never grows. Since 0.2.0. */
+typedef struct kn_counter {
+    uint32_t count;    /* never more than the capacity once a kernel has ended */
+    uint32_t overflow; /* how many were turned away */
+    uint32_t capacity;
+} kn_counter;
+
+/* Give a command, elements, or both. */
+typedef struct kn_draw_limit_desc {
+    kn_address limit; /* how many vertices, indices or instances to draw */
+
+    /* Gets five uint32_t, for glDrawArraysIndirect or glDrawElementsIndirect. With
+     * `instance_vertices`, it draws `limit` instances of so many vertices or indices. */
+    kn_address command;
+    uint32_t instance_vertices;
+
+    /* For GL 3.3, which has no indirect draw: every word of the elements from the limit on becomes
+     * `blank`, so that drawing them all shows only the first. Indices of 0 make triangles that have
+     * no area, sizes of 0 hide instances, and GL drops a point whose words are UINT32_MAX. */
+    uint32_t blank;
+    kn_view elements;
+    size_t element_size; /* a multiple of 4, and by default 4 */
+} kn_draw_limit_desc;
+
+/* Lets a GL draw take its count from the device. KN_ERROR_USAGE without a limit, or with neither a
+ * command nor elements. Since 0.2.0. */
+KN_API kn_status kn_limit_draw_sized(kn_context *kn, const kn_draw_limit_desc *desc,
+                                     size_t desc_size);
+static inline kn_status kn_limit_draw(kn_context *kn, const kn_draw_limit_desc *desc)
+{
+    return kn_limit_draw_sized(kn, desc, sizeof *desc);
+}
+
+/* ---- Surfaces ------------------------------------------------------------------------------- */
+
+/* Its address serves as the `limit` of a draw. This struct never grows. Since 0.2.0. */
+typedef struct kn_surface_counts {
+    uint32_t indices, vertices;               /* that were written: all, or 0 if they do not fit */
+    uint32_t indices_needed, vertices_needed; /* for the whole surface */
+} kn_surface_counts;
+
+typedef struct kn_surface_desc {
+    kn_view field;        /* a float a sample, with x running fastest; negative inside */
+    uint32_t samples[3];  /* along each axis, at least 2, and at most 2^28 in all */
+    float min[3], max[3]; /* the places of the first and last sample; by default -1 and 1 */
+    uint8_t reserved[4];
+
+    /* Their counts are the room that there is. */
+    kn_view positions; /* three floats each */
+    kn_view normals;   /* optional: the same. They point outwards */
+    kn_view indices;   /* a uint32_t each, anticlockwise from outside */
+    kn_address counts; /* gets a kn_surface_counts */
+} kn_surface_desc;
+
+/* Meshes the places where the field is 0, by marching cubes. Triangles share their vertices, and
+ * the surface is closed unless a sample on the border is negative. A NaN is outside. If it does not
+ * fit, only `counts` is written. KN_ERROR_USAGE if the field's count is not that of the samples,
+ * the counts of positions and normals differ, or the box is empty or not finite. Since 0.2.0. */
+KN_API kn_status kn_build_surface_sized(kn_context *kn, const kn_surface_desc *desc,
+                                        size_t desc_size);
+static inline kn_status kn_build_surface(kn_context *kn, const kn_surface_desc *desc)
+{
+    return kn_build_surface_sized(kn, desc, sizeof *desc);
 }
 
 /* ---- Fourier transforms --------------------------------------------------------------------- */

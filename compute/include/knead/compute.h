@@ -198,6 +198,8 @@ typedef struct kn_context_info {
     uint64_t cache_hits, cache_misses;
     uint64_t reloads_ok, reloads_failed;
     kn_gl_loader gl_loader; /* the descriptor's, for a layer that calls GL. Since 0.2.0 */
+    bool hot_reload;        /* the same, for a layer that watches files */
+    uint8_t reserved[7];
 } kn_context_info;
 
 KN_API kn_status kn_get_info_sized(kn_context *kn, kn_context_info *info, size_t info_size);
@@ -557,15 +559,30 @@ KN_API kn_status kn_set_local(kn_context *kn, kn_kernel kernel, const char *arg,
  * KN_ERROR_UNSET if an argument has no value; KN_ERROR_BUILD while the program has never built. */
 KN_API kn_status kn_run(kn_context *kn, kn_kernel kernel, size_t count);
 
+/* Where a value lives on the device. As a descriptor's `limit` it is optional, and holds a
+ * uint32_t, such as the count that an earlier kernel left: elements from that index on are left
+ * out. This struct never grows. */
+typedef struct kn_address {
+    kn_buffer buffer;
+    size_t offset; /* a multiple of 4 */
+} kn_address;
+
 typedef struct kn_launch {
     uint32_t dimensions; /* by default, up to the last size that is not 0 */
     size_t size[3];      /* in work items, as are the next two */
     size_t offset[3];
     size_t group[3];   /* by default Knead's choice; if given, it must divide `size` */
     kn_ticket *ticket; /* if not NULL, gets the launch's ticket */
+
+    /* Takes the count from the device: only work items whose get_global_id(0) is below it run, and
+     * `size` is the most that there can be. The kernel must not change it. A program's first such
+     * launch builds it once more. Since 0.2.0. */
+    kn_address limit;
 } kn_launch;
 
-/* As kn_run. KN_ERROR_RANGE if the group or the local memory does not fit. */
+/* As kn_run. KN_ERROR_RANGE if the group or the local memory does not fit, or the limit lies
+ * outside its buffer. KN_ERROR_USAGE for a limit on a kernel that works in groups, as with barriers
+ * or local memory: it has to read the count itself. */
 KN_API kn_status kn_dispatch_sized(kn_context *kn, kn_kernel kernel, const kn_launch *launch,
                                    size_t launch_size);
 static inline kn_status kn_dispatch(kn_context *kn, kn_kernel kernel, const kn_launch *launch)
@@ -740,6 +757,11 @@ typedef struct kn_arg_info {
     double default_value[16], value[16]; /* one a lane */
     kn_buffer buffer;                    /* what is bound */
     kn_image image;
+
+    /* Since 0.2.0: */
+    bool is_shared; /* its @param is a @slider, which every argument of this name follows */
+    bool is_log;    /* its slider is logarithmic */
+    uint8_t reserved[6];
 } kn_arg_info;
 
 KN_API kn_status kn_get_arg_info_sized(kn_context *kn, kn_kernel kernel, size_t index,
@@ -764,7 +786,8 @@ static inline kn_status kn_count_elements(kn_context *kn, kn_kernel kernel, cons
 /* ---- Editing and tuning --------------------------------------------------------------------- */
 
 /* Sets a @param as a slider does, from one number a lane: it holds until the default is edited.
- * NULL goes back to the default. KN_ERROR_TYPE if the argument has no @param. */
+ * NULL goes back to the default. A @slider changes in all of the program's kernels. KN_ERROR_TYPE
+ * if the argument has no @param. */
 KN_API kn_status kn_adjust(kn_context *kn, kn_kernel kernel, const char *arg, const double *values);
 
 /* Writes the values from kn_adjust into the program's @param comments, and changes no other

@@ -61,6 +61,11 @@ KN_API kn_status kn_rebuild_normals(kn_context *kn, kn_topology topology, kn_vie
 KN_API kn_status kn_rebuild_tangents(kn_context *kn, kn_topology topology, kn_view positions,
                                      kn_view normals, kn_view uvs, kn_view tangents);
 
+/* Makes a buffer for a kernel's `global const kn_topology *`, from which <knead/topology.cl> reads
+ * each vertex's neighbours. Vertices at one place in `positions` count as one, so they reach across
+ * seams and hard edges. It waits. Destroy the buffer yourself. Since 0.2.0. */
+KN_API kn_buffer kn_create_topology_buffer(kn_context *kn, kn_topology topology, kn_view positions);
+
 /* ---- Bounds and picking --------------------------------------------------------------------- */
 
 /* These never wait. Leave the answer alone until the ticket is done. Its struct will not grow. */

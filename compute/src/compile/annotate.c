@@ -183,5 +183,6 @@ kn_status kn_annotate(const kn_job *job)
     for (size_t i = 0; i < build->outline.annotations.count; i++)
         if (kn_is_live(build, build->outline.annotations.items[i].branch))
             read_annotation(build, &build->outline.annotations.items[i]);
+    kn_read_sliders(build);
     return build->status;
 }

@@ -81,6 +81,7 @@ void kn_free_build(const kn_heap *heap, kn_build *build)
     for (size_t i = 0; i < build->entries.count; i++)
         if (build->entries.items[i].kernel) clReleaseKernel(build->entries.items[i].kernel);
     if (build->program) clReleaseProgram(build->program);
+    kn_free_build(heap, build->limited);
     kn_arena_free(&build->arena);
     kn_heap_free(heap, build);
 }

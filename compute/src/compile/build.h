@@ -15,10 +15,11 @@ typedef struct kn_parameter {
     kn_place place;
     kn_arg_kind kind;
     kn_access access;
-    kn_type type;    /* of the value, or of what it points to */
-    size_t size;     /* of the same; 0 if unknown */
-    bool hides_star; /* `type_name` is a typedef of the pointer itself */
-    bool has_shape;  /* a typedef hides an image's */
+    kn_type type;     /* of the value, or of what it points to */
+    size_t size;      /* of the same; 0 if unknown */
+    bool is_constant; /* it points to constant memory */
+    bool hides_star;  /* `type_name` is a typedef of the pointer itself */
+    bool has_shape;   /* a typedef hides an image's */
     kn_shape shape;
     const kn_param *param; /* or NULL */
     kn_place param_place;  /* of its value */
@@ -32,6 +33,7 @@ typedef struct kn_entry {
     size_t site;                     /* the outline's lexeme that orders it */
     const kn_definition *definition; /* or NULL */
     cl_kernel kernel;
+    cl_kernel limited; /* its form that takes a limit, which the build's `limited` owns; or NULL */
     kn_parameter *parameters;
     size_t parameter_count;
     size_t required_group[3];
@@ -39,7 +41,7 @@ typedef struct kn_entry {
     uint32_t features;
     uint32_t tuned_dimensions; /* 0, or those of the launches that `tuned_group` is for */
     size_t tuned_group[3];
-    const struct kn_build *build;
+    struct kn_build *build;
 } kn_entry;
 
 /* A define that a @size uses. */
@@ -68,7 +70,9 @@ typedef struct kn_build {
     const void *contents; /* in the arena */
     kn_outline outline;
     kn_hash code; /* of what the compiler saw, which has no comments */
+    const char *options;
     cl_program program;
+    struct kn_build *limited;   /* see kn_build_limited; or NULL */
     KN_ARRAY(kn_entry) entries; /* in file order */
     KN_ARRAY(kn_note) notes;
     KN_ARRAY(kn_constant) constants;
@@ -111,10 +115,18 @@ void kn_add_diagnostic(kn_build *build, kn_log_level level, kn_place place, cons
 
 /* The steps of a build, in order. Those with a problem leave it for kn_make_build to add. */
 kn_status kn_read_tunables(const kn_job *job);
-kn_status kn_compile(const kn_job *job, kn_problem *problem);
+kn_status kn_compile(const kn_job *job, const char *appendix, kn_problem *problem);
 kn_status kn_probe(const kn_job *job, kn_problem *problem);
 void kn_place_entries(kn_build *build);
 kn_status kn_annotate(const kn_job *job);
+void kn_read_sliders(kn_build *build); /* a part of kn_annotate */
+
+/* Builds the program once more, with a form of each kernel that skips the work items past a count
+ * on the device. That takes the count's buffer and its index there, after the kernel's own
+ * arguments. It does nothing for a build that has them. */
+kn_status kn_build_limited(const kn_context *kn, kn_build *build, cl_context compiler,
+                           kn_problem *problem);
+bool kn_can_limit(const kn_entry *entry);
 
 /* For those steps. The compiler's text has the tuned values, and blanks for comments; with
  * `mark_branches` each branch N also defines KNEAD_BRANCH_N. */

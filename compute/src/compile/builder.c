@@ -44,11 +44,15 @@ static void rebuild(kn_context *kn, kn_watch *watch, kn_arena *scratch)
 {
     kn_builder *builder = kn->builder;
     const kn_tuning tuning = watch->tuning;
+    const bool wants_limited = watch->wants_limited;
     watch->building = true;
     kn_monitor_unlock(builder->monitor);
 
-    kn_build *build =
-        watch->make(kn, &watch->recipe, &tuning, builder->compiler ? builder->compiler : kn->cl);
+    cl_context compiler = builder->compiler ? builder->compiler : kn->cl;
+    kn_build *build = watch->make(kn, &watch->recipe, &tuning, compiler);
+    /* If this fails, the first launch that needs it tries again and says why. */
+    if (build && build->status == KN_OK && wants_limited)
+        kn_build_limited(kn, build, compiler, &(kn_problem){0});
     kn_monitor_lock(builder->monitor);
     const bool out_of_memory = !build || !kn_remember_files(watch, build);
     kn_monitor_unlock(builder->monitor);
@@ -212,5 +216,12 @@ void kn_set_tuning(kn_context *kn, kn_watch *watch, const kn_tuning *tuning)
 {
     kn_monitor_lock(kn->builder->monitor);
     watch->tuning = *tuning;
+    kn_monitor_unlock(kn->builder->monitor);
+}
+
+void kn_want_limited(kn_context *kn, kn_watch *watch)
+{
+    kn_monitor_lock(kn->builder->monitor);
+    watch->wants_limited = true;
     kn_monitor_unlock(kn->builder->monitor);
 }

@@ -153,10 +153,12 @@ static kn_status compile_text(const kn_job *job, const char *text, kn_arena *scr
     return KN_OK;
 }
 
-static kn_status compile_or_load(const kn_job *job, kn_arena *scratch, kn_problem *problem)
+static kn_status compile_or_load(const kn_job *job, const char *appendix, kn_arena *scratch,
+                                 kn_problem *problem)
 {
     kn_build *build = job->build;
     const char *text = kn_render(build, scratch, false);
+    if (text && *appendix) text = kn_arena_format(scratch, "%s\n%s", text, appendix);
     if (!text) return kn_set_out_of_memory(problem);
     build->code = kn_hash_string(kn_cache_key(job->kn, job->options), text);
 
@@ -168,10 +170,10 @@ static kn_status compile_or_load(const kn_job *job, kn_arena *scratch, kn_proble
     return compile_text(job, text, scratch, problem);
 }
 
-kn_status kn_compile(const kn_job *job, kn_problem *problem)
+kn_status kn_compile(const kn_job *job, const char *appendix, kn_problem *problem)
 {
     kn_arena scratch = {.heap = job->build->arena.heap};
-    const kn_status status = compile_or_load(job, &scratch, problem);
+    const kn_status status = compile_or_load(job, appendix, &scratch, problem);
     kn_arena_free(&scratch);
     return status;
 }

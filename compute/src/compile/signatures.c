@@ -157,6 +157,7 @@ static void read_parameter(reader *r, kn_parameter *parameter)
                                                                : KN_ARG_VALUE;
     if (space == CL_KERNEL_ARG_ADDRESS_CONSTANT || qualifiers & CL_KERNEL_ARG_TYPE_CONST)
         parameter->access = KN_READ_ONLY;
+    parameter->is_constant = space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
     parameter->hides_star = !starred && space != CL_KERNEL_ARG_ADDRESS_PRIVATE;
     parameter->type = kn_type_named(type);
     parameter->size = kn_type_size(parameter->type);

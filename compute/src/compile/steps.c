@@ -15,7 +15,7 @@ static kn_status run_steps(const kn_job *job, kn_problem *problem)
         return kn_refuse_build(build, KN_ERROR_BUILD, kn_place_of(&build->source, last.text),
                                "this comment is never closed");
     KN_TRY(kn_read_tunables(job));
-    KN_TRY(kn_compile(job, problem));
+    KN_TRY(kn_compile(job, "", problem));
     KN_TRY(kn_probe(job, problem));
     kn_place_entries(build);
     return kn_annotate(job);
@@ -36,6 +36,7 @@ static kn_build *try_build(const kn_context *kn, const kn_recipe *recipe, const 
                         recipe->fast_math ? "-cl-kernel-arg-info -cl-fast-relaxed-math"
                                           : "-cl-kernel-arg-info",
                         repeats};
+    build->options = job.options;
     kn_problem problem = {0};
     if (run_steps(&job, &problem) != KN_OK && build->status == KN_OK)
         kn_refuse_build(build, problem.status, kn_main_place(build), "%s", problem.text);

@@ -17,6 +17,7 @@ typedef struct kn_watch {
     kn_tuning tuning;
     uint64_t requests, served; /* of kn_file_changed */
     bool abandoned, building;
+    bool wants_limited; /* a launch has had a limit, so rebuilds bring kn_build_limited's forms */
     bool out_of_memory; /* so that a build left nothing to report with */
     kn_build *ready;
 
@@ -50,6 +51,7 @@ void kn_abandon_watch(kn_context *kn, kn_watch *watch); /* one that has started 
 kn_build *kn_take_ready(kn_context *kn, kn_watch *watch);
 bool kn_is_building(kn_context *kn, const kn_watch *watch);
 void kn_set_tuning(kn_context *kn, kn_watch *watch, const kn_tuning *tuning);
+void kn_want_limited(kn_context *kn, kn_watch *watch);
 void kn_retire_build(kn_context *kn, kn_build *build); /* NULL is ignored */
 
 #endif

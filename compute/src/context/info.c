@@ -6,6 +6,7 @@ kn_status kn_get_info_sized(kn_context *kn, kn_context_info *info, size_t info_s
     KN_TRY(kn_require(kn, info, "info"));
     kn->counters.cache_dir = kn->desc.cache_dir ? kn->desc.cache_dir : "";
     kn->counters.gl_loader = kn->desc.gl_loader;
+    kn->counters.hot_reload = kn->desc.hot_reload;
     kn_copy_struct(info, info_size, &kn->counters, sizeof kn->counters);
     return KN_OK;
 }

@@ -55,4 +55,7 @@ void kn_free_surface(kn_context *kn, kn_surface *surface);
  * returns how many. It sets `seen` to point + 1 for them and the point, so call it once a point. */
 size_t kn_list_neighbours(const kn_surface *surface, uint32_t point, uint32_t *neighbours);
 
+/* As kn_create_topology_buffer. */
+kn_buffer kn_find_neighbours(kn_call *call, kn_topology topology, kn_view positions);
+
 #endif

@@ -82,10 +82,10 @@ static void run_smooth(const progress *run, const kn_step *step)
     kn_call *call = run->call;
     kn_stack_record *stack = run->stack;
     const kn_view out = stack->desc.positions, scratch = borrow_scratch(run);
-    if (!stack->spans.id) kn_find_neighbours(call, stack);
+    if (!stack->neighbours.id)
+        stack->neighbours = kn_find_neighbours(call, stack->desc.topology, stack->rest_positions);
     choose_for_step(call, "smooth", step);
-    kn_pass_buffer(call, "spans", stack->spans);
-    kn_pass_buffer(call, "neighbours", stack->neighbours);
+    kn_pass_buffer(call, "topology", stack->neighbours);
     kn_view from = run->positions;
     for (uint32_t i = 0; i < step->args.repeats; i++) {
         const kn_view to = from.buffer.id == out.buffer.id ? scratch : out;

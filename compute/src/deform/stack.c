@@ -55,7 +55,6 @@ static void release(kn_context *kn, void *record)
     kn_destroy_buffer(kn, stack->rest_positions.buffer);
     kn_destroy_buffer(kn, stack->rest_normals.buffer);
     kn_destroy_buffer(kn, stack->rest_tangents.buffer);
-    kn_destroy_buffer(kn, stack->spans);
     kn_destroy_buffer(kn, stack->neighbours);
     kn_free(kn, stack->steps);
     kn_free(kn, stack->values);

@@ -30,7 +30,7 @@ typedef struct kn_stack_record {
     kn_stack_desc desc;
     size_t count; /* an instance's vertices */
     kn_view rest_positions, rest_normals, rest_tangents;
-    kn_buffer spans, neighbours; /* for smoothing, once it is asked for */
+    kn_buffer neighbours; /* for smoothing, once it is asked for */
 
     kn_step *steps;
     size_t step_count, step_capacity;
@@ -50,9 +50,6 @@ void kn_run_steps(kn_call *call, kn_stack_record *stack);
 /* Copies vectors, or those tangents that have a sign, for as many vertices as `to` has. */
 void kn_copy_vertices(kn_call *call, const kn_stack_record *stack, kn_view from, kn_view to);
 void kn_copy_tangents(kn_call *call, const kn_stack_record *stack, kn_view from, kn_view to);
-
-/* Makes the stack's `spans` and `neighbours`. It waits. */
-void kn_find_neighbours(kn_call *call, kn_stack_record *stack);
 
 /* Each writes a matrix of 16 floats in the form that a kernel takes. */
 enum { KN_AFFINE_FLOATS = 12, KN_DUAL_JOINT_FLOATS = 16 };

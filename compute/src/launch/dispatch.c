@@ -1,4 +1,5 @@
 /* Recording a launch. */
+#include "compile/watch.h"
 #include "context/context.h"
 #include "launch/plan.h"
 #include "program/program.h"
@@ -61,10 +62,26 @@ static kn_status check_reach(const kn_context *kn, const kn_launch *shape, kn_pr
     return KN_OK;
 }
 
+static kn_status take_limit(kn_context *kn, kn_launch_command *launch, kn_problem *problem)
+{
+    const size_t offset = launch->shape.limit.offset, size = launch->limit->size;
+    if (offset % sizeof(uint32_t) || offset > size || size - offset < sizeof(uint32_t))
+        return kn_set_problem(problem, KN_ERROR_RANGE,
+                              "the limit's offset, %zu, is no multiple of 4 within %s", offset,
+                              launch->limit->title);
+    if (!kn_can_limit(launch->entry))
+        return kn_set_problem(problem, KN_ERROR_USAGE,
+                              "it works in groups, so it cannot run for a part of one; give it no "
+                              "limit, and have it read the count itself");
+    if (!launch->entry->limited) kn_want_limited(kn, launch->kernel->program->watch);
+    return kn_build_limited(kn, launch->entry->build, kn->cl, problem);
+}
+
 static kn_status prepare(kn_context *kn, kn_launch_command *launch, kn_problem *problem)
 {
     const kn_entry *entry = launch->entry;
     KN_TRY(check_reach(kn, &launch->shape, problem));
+    if (launch->limit) KN_TRY(take_limit(kn, launch, problem));
     launch->arguments =
         kn_arena_take(&kn->frame->arena, entry->parameter_count, sizeof(kn_argument));
     if (!launch->arguments) return kn_set_out_of_memory(problem);
@@ -78,6 +95,10 @@ static kn_status use_objects(kn_context *kn, const kn_launch_command *launch)
     const kn_entry *entry = launch->entry;
     for (size_t i = 0; i < entry->parameter_count; i++)
         if (launch->arguments[i].object) KN_TRY(kn_check_usable(kn, launch->arguments[i].object));
+    if (launch->limit) {
+        KN_TRY(kn_check_usable(kn, launch->limit));
+        KN_TRY(kn_use_object(kn, launch->limit, false));
+    }
     for (size_t i = 0; i < entry->parameter_count && kn_volume(launch->shape.size); i++)
         if (launch->arguments[i].object)
             KN_TRY(kn_use_object(kn, launch->arguments[i].object,
@@ -104,6 +125,8 @@ kn_status kn_dispatch_sized(kn_context *kn, kn_kernel handle, const kn_launch *g
     if (!command) return KN_ERROR_MEMORY;
     kn_launch_command *launch = &command->launch;
     *launch = (kn_launch_command){.kernel = kernel, .entry = kernel->entry, .shape = shape};
+    if (shape.limit.buffer.id && !(launch->limit = kn_buffer_of(kn, shape.limit.buffer)))
+        return KN_ERROR_HANDLE;
     if (prepare(kn, launch, &problem) != KN_OK) return kn_report(kn, kernel->title, &problem);
     KN_TRY(use_objects(kn, launch));
     if (!kn_volume(shape.size) && !shape.ticket) return KN_OK;

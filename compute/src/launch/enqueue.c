@@ -9,19 +9,29 @@ static bool is_same(const kn_argument *a, const kn_argument *b)
     return a->size == b->size && (!a->bytes || memcmp(a->bytes, b->bytes, a->size) == 0);
 }
 
+static cl_kernel kernel_of(const kn_launch_command *launch)
+{
+    return launch->limit ? launch->entry->limited : launch->entry->kernel;
+}
+
 /* The driver keeps what `previous`, which may be NULL, gave the same kernel. */
 static kn_status set_arguments(const kn_launch_command *launch, const kn_launch_command *previous,
                                kn_problem *problem)
 {
-    const bool follows = previous && previous->entry == launch->entry;
-    for (cl_uint i = 0; i < launch->entry->parameter_count; i++) {
+    const bool follows = previous && kernel_of(previous) == kernel_of(launch);
+    const cl_uint count = (cl_uint)launch->entry->parameter_count;
+    for (cl_uint i = 0; i < count; i++) {
         const kn_argument *argument = &launch->arguments[i];
         if (follows && is_same(argument, &previous->arguments[i])) continue;
-        KN_TRY(KN_CL(problem, clSetKernelArg, launch->entry->kernel, i,
+        KN_TRY(KN_CL(problem, clSetKernelArg, kernel_of(launch), i,
                      argument->object ? sizeof(cl_mem) : argument->size,
                      argument->object ? &argument->object->mem : argument->bytes));
     }
-    return KN_OK;
+    if (!launch->limit) return KN_OK;
+    const cl_ulong index = launch->shape.limit.offset / sizeof(uint32_t);
+    KN_TRY(KN_CL(problem, clSetKernelArg, kernel_of(launch), count, sizeof(cl_mem),
+                 &launch->limit->mem));
+    return KN_CL(problem, clSetKernelArg, kernel_of(launch), count + 1, sizeof index, &index);
 }
 
 /* Each bit of `part` picks the tail of a dimension instead of its body of whole groups. */
@@ -44,7 +54,7 @@ static kn_status enqueue_part(kn_context *kn, const kn_launch_command *launch, u
     const uint32_t dimensions = KN_MAX(shape->dimensions, group[2] > 1   ? 3U
                                                           : group[1] > 1 ? 2U
                                                                          : 1U);
-    return KN_CL(problem, clEnqueueNDRangeKernel, kn->queue, launch->entry->kernel, dimensions,
+    return KN_CL(problem, clEnqueueNDRangeKernel, kn->queue, kernel_of(launch), dimensions,
                  offset[0] || offset[1] || offset[2] ? offset : NULL, size, group, 0, NULL,
                  kn_next_event(events));
 }

@@ -24,6 +24,7 @@ typedef struct kn_launch_command {
     kn_launch shape; /* with `dimensions` set, and sizes of 1 beyond them */
     size_t group[3];
     kn_argument *arguments;
+    kn_object *limit;                         /* the shape's, or NULL */
     const struct kn_launch_command *previous; /* the one just enqueued, if it is known */
 } kn_launch_command;
 

@@ -1,5 +1,5 @@
 /* Setting arguments. */
-#include "context/errors.h"
+#include "context/context.h"
 #include "program/program.h"
 
 #include <math.h>
@@ -110,16 +110,9 @@ kn_status kn_set_text(kn_context *kn, kn_kernel kernel, const char *arg, const c
     return set(kn, kernel, arg, &(kn_value){KN_FORM_TEXT, .data = text, .size = strlen(text) + 1});
 }
 
-kn_status kn_adjust(kn_context *kn, kn_kernel handle, const char *arg, const double *values)
+static kn_status adjust(kn_context *kn, kn_kernel_object *kernel, const kn_parameter *parameter,
+                        const double *values)
 {
-    kn_kernel_object *kernel = kn_kernel_of(kn, handle);
-    if (!kernel) return kn_bad_handle(kn);
-    KN_TRY(kn_require(kn, arg, "the argument's name"));
-    const kn_parameter *parameter = kn_require_parameter(kn, kernel, arg);
-    if (!parameter) return kn_last_status(kn);
-    if (!parameter->param)
-        return kn_fail(kn, KN_ERROR_TYPE, "%s: argument '%s' has no @param to adjust",
-                       kernel->title, parameter->name);
     const kn_assignment *old = kn_find_assignment(kernel, parameter->name);
     if (!values) {
         kn_unassign(kn, kernel, old);
@@ -137,4 +130,24 @@ kn_status kn_adjust(kn_context *kn, kn_kernel handle, const char *arg, const dou
     return kn_assign(kn, kernel, parameter->name,
                      &(kn_value){KN_FORM_SLIDER, .type = parameter->type, .data = &slider,
                                  .size = sizeof slider});
+}
+
+kn_status kn_adjust(kn_context *kn, kn_kernel handle, const char *arg, const double *values)
+{
+    kn_kernel_object *kernel = kn_kernel_of(kn, handle);
+    if (!kernel) return kn_bad_handle(kn);
+    KN_TRY(kn_require(kn, arg, "the argument's name"));
+    const kn_parameter *parameter = kn_require_parameter(kn, kernel, arg);
+    if (!parameter) return kn_last_status(kn);
+    if (!parameter->param)
+        return kn_fail(kn, KN_ERROR_TYPE, "%s: argument '%s' has no @param to adjust",
+                       kernel->title, parameter->name);
+    if (!parameter->param->is_shared) return adjust(kn, kernel, parameter, values);
+
+    kn_kernel_object *other;
+    for (size_t cursor = 0; (other = kn_pool_next(&kn->kernels, &cursor));)
+        if (other->program == kernel->program && other->entry &&
+            kn_find_parameter(other->entry, parameter->name))
+            KN_TRY(adjust(kn, other, parameter, values));
+    return KN_OK;
 }

@@ -57,6 +57,21 @@ void kn_remove_kernel(kn_context *kn, kn_kernel_object *kernel)
     kn_free(kn, kernel);
 }
 
+void kn_join_sliders(kn_context *kn, kn_kernel_object *kernel)
+{
+    for (size_t i = 0; kernel->entry && i < kernel->entry->parameter_count; i++) {
+        const kn_parameter *parameter = &kernel->entry->parameters[i];
+        if (!parameter->param || !parameter->param->is_shared) continue;
+        const kn_kernel_object *other;
+        for (size_t cursor = 0; (other = kn_pool_next(&kn->kernels, &cursor));) {
+            const kn_assignment *set = kn_find_assignment(other, parameter->name);
+            if (other->program == kernel->program && set && set->value.form == KN_FORM_SLIDER &&
+                !kn_find_assignment(kernel, parameter->name))
+                kn_assign(kn, kernel, parameter->name, &set->value);
+        }
+    }
+}
+
 kn_kernel kn_add_kernel(kn_context *kn, kn_program_object *program, const char *name)
 {
     const kn_build *build = program->running;
@@ -82,7 +97,10 @@ kn_kernel kn_add_kernel(kn_context *kn, kn_program_object *program, const char *
     if (program->is_proposal) kn_pool_unlist(&kn->kernels, kernel->id);
 
     const kn_kernel handle = {kernel->id};
-    if (!handle.id) kn_remove_kernel(kn, kernel);
+    if (handle.id)
+        kn_join_sliders(kn, kernel);
+    else
+        kn_remove_kernel(kn, kernel);
     return handle;
 }
 

@@ -67,6 +67,10 @@ kn_kernel_object *kn_kernel_of(kn_context *kn, kn_kernel kernel);
 kn_kernel kn_add_kernel(kn_context *kn, struct kn_program_object *program, const char *name);
 void kn_remove_kernel(kn_context *kn, kn_kernel_object *kernel);
 
+/* Gives a kernel that is new, or has a new argument, the values that the program's others have
+ * for each @slider. */
+void kn_join_sliders(kn_context *kn, kn_kernel_object *kernel);
+
 /* "; these ran last: 'a', 'b'", or nothing if no kernel has run. */
 void kn_list_recent_kernels(const kn_context *kn, char *names, size_t size);
 

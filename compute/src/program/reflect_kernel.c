@@ -48,6 +48,8 @@ static void describe_default(const kn_parameter *parameter, kn_arg_info *info)
     info->origin = KN_FROM_DEFAULT;
     info->is_param = true;
     info->is_color = param->is_color;
+    info->is_shared = param->is_shared;
+    info->is_log = param->is_log;
     info->has_range = param->has_range;
     info->min = param->min;
     info->max = param->max;

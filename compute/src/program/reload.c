@@ -16,6 +16,8 @@ static void swap(kn_context *kn, kn_program_object *program, kn_build *build)
     kn_kernel_object *kernel;
     for (size_t cursor = 0; (kernel = kn_pool_next(&kn->kernels, &cursor));)
         if (kernel->program == program) kn_move_kernel(kn, kernel, build);
+    for (size_t cursor = 0; (kernel = kn_pool_next(&kn->kernels, &cursor));)
+        if (kernel->program == program) kn_join_sliders(kn, kernel);
     kn_retire_build(kn, program->running);
     kn_retire_build(kn, program->refused);
     program->running = build;

@@ -307,6 +307,9 @@ kn_status kn_parse_param(const char *text, kn_type type, kn_param *param, kn_pro
         } else if (kn_token_is(token, "color") || kn_token_is(token, "colour")) {
             param->is_color = type.scalar >= KN_FLOAT && (type.lanes == 3 || type.lanes == 4);
             at += word;
+        } else if (kn_token_is(token, "log")) {
+            param->is_log = param->has_range;
+            at += word;
         } else {
             return KN_OK;
         }

@@ -37,7 +37,8 @@ void kn_format_vector(kn_type type, const kn_vector *vector, const char *separat
 
 /* What a @param says. */
 typedef struct kn_param {
-    bool is_color, has_range;
+    bool is_color, has_range, is_log;
+    bool is_shared; /* it comes from a @slider */
     double min, max;
     kn_vector value;
     size_t value_size; /* of the value's text, which comes first */

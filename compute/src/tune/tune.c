@@ -149,6 +149,10 @@ static kn_status arrange(tuner *t, const sweep *c, const kn_build *build, const 
             return kn_set_problem(problem, KN_ERROR_TYPE, "it changes the signature of '%s'",
                                   launch->kernel->name);
         launch->entry = entry;
+        if (launch->limit) KN_TRY(kn_build_limited(t->kn, entry->build, t->kn->cl, problem));
+        if (launch->limit && !entry->limited)
+            return kn_set_problem(problem, KN_ERROR_USAGE, "it makes '%s' work in groups",
+                                  entry->name);
         KN_TRY(kn_plan(&t->kn->device, launch,
                        launch->shape.dimensions == c->dimensions ? group : NULL, problem));
         if (group || build != c->program->running) KN_TRY(check_buffers(launch, problem));

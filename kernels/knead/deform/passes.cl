@@ -1,6 +1,7 @@
 /* A stack's work that takes a launch of its own: copies, smoothing, and a user's kernel's result.
  */
 #include <knead/deform/step.cl>
+#include <knead/topology.cl>
 
 kernel void copy(pass_args args, global const float *from, global float *to)
 {
@@ -34,18 +35,17 @@ kernel void blend(pass_args args, global const float *from, global float *to, st
               at.id);
 }
 
-/* Vertices at one place share a span of neighbours, so they stay together. */
+/* Vertices at one place share their neighbours, so they stay together. */
 kernel void smooth(pass_args args, global const float *from, global float *to, step_args it,
-                   global const float *weights, global const uint2 *spans,
-                   global const uint *neighbours)
+                   global const float *weights, global const kn_topology *topology)
 {
     const place at = place_of(&args, get_global_id(0));
     if (at.id >= args.total) return;
     const float3 p = load_xyz(from, args.from, at.source);
-    const uint2 span = spans[at.vertex];
+    const uint count = kn_neighbour_count(topology, at.vertex), first = at.source - at.vertex;
     float3 pull = 0;
-    for (uint i = span.x; i < span.y; i++)
-        pull += load_xyz(from, args.from, at.source - at.vertex + neighbours[i]) - p;
-    const float3 moved = p + pull * (it.amount / max(span.y - span.x, 1u));
+    for (uint i = 0; i < count; i++)
+        pull += load_xyz(from, args.from, first + kn_neighbour(topology, at.vertex, i)) - p;
+    const float3 moved = p + pull * (it.amount / max(count, 1u));
     store_xyz(weigh(&it, at, p, moved, weights), to, args.to, at.id);
 }
