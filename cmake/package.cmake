@@ -63,6 +63,6 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd, ocl-icd-openc
 if(NOT KNEAD_COMPUTE_ONLY)
   string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", fonts-dejavu-core")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libassimp-dev, libcjson-dev, libdraco-dev, libegl-dev, \
-libglfw3-dev, libglib2.0-dev, libmeshoptimizer-dev, libstb-dev, ffmpeg")
+libglfw3-dev, libglib2.0-dev, libmeshoptimizer-dev, libspng-dev, libstb-dev, ffmpeg")
 endif()
 include(CPack)

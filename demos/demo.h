@@ -101,6 +101,8 @@ typedef struct demo_type {
     /* After the last frame, before --stats and --export are written. It may wait for the device, to
      * add figures and to bring info's counts and geometry up to date. */
     void (*finish)(void *demo, demo_figures *figures);
+
+    kn_scene *(*scene)(const void *demo); /* for one that is a scene file */
 } demo_type;
 
 /* Adds `"name": value` to --stats. */

@@ -4,7 +4,7 @@ enable_language(CXX)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(knead_assimp QUIET assimp)
 option(KNEAD_ASSIMP "Read FBX and glTF 1.0, through Assimp" ${knead_assimp_FOUND})
-set(packages egl glfw3 glib-2.0 libcjson stb)
+set(packages egl glfw3 glib-2.0 libcjson spng stb)
 if(KNEAD_ASSIMP)
   list(APPEND packages assimp)
 endif()
@@ -33,7 +33,7 @@ set_target_properties(knead_engine PROPERTIES
 # It only reads JSON, and would take half a minute to compile with optimisation or a sanitizer.
 set_source_files_properties(src/model/gltf/tiny_gltf.cpp PROPERTIES
   COMPILE_OPTIONS "-O0;-g0;-fno-sanitize=all")
-# The splats use the layers' kit, which a shared library hides.
+# Splats and scenes use the layers' kit, which a shared library hides.
 if(BUILD_SHARED_LIBS)
   target_sources(knead_engine PRIVATE ${PROJECT_SOURCE_DIR}/compute/src/kit/call.c)
 endif()

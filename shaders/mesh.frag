@@ -5,6 +5,7 @@
 uniform mat4 view;
 uniform sampler2D base_texture;
 uniform bool textured;
+uniform int texels; // 0 if GL makes them linear, 1 if they are still sRGB, and 2 for sRGB in red alone
 uniform float alpha_cutoff;
 uniform bool as_lines, under_lines;
 uniform bool on_stage;
@@ -121,6 +122,7 @@ vec3 shade(vec3 albedo)
 void main()
 {
     vec4 texel = textured ? texture(base_texture, surface_uv) : vec4(1.0);
+    if (texels > 0) texel.rgb = pow(max(texels == 2 ? texel.rrr : texel.rgb, 0.0), vec3(2.2));
     vec3 albedo = surface_color * texel.rgb;
     vec3 light = shade(albedo);
     float opacity = 1.0;

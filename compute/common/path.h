@@ -10,6 +10,11 @@ static inline bool kn_is_separator(char c)
     return c == '/' || c == '\\';
 }
 
+static inline bool kn_is_absolute_path(const char *path)
+{
+    return kn_is_separator(path[0]) || (path[0] && path[1] == ':' && kn_is_separator(path[2]));
+}
+
 /* With its last slash. */
 static inline size_t kn_folder_size(const char *path)
 {

@@ -41,25 +41,36 @@ static bool check_effect(kn_context *kn, const char *path)
     return is_sound;
 }
 
+static bool check_kernels(kn_context *kn, const char *path, const demo_options *given)
+{
+    const kn_program_desc desc = {
+        .path = path, .defines = given->defines.items, .include_dirs = given->include_dirs.items};
+    return kn_load_program(kn, &desc).id;
+}
+
+/* Whatever went to the log as an error comes back in `error` too, with its place. */
+static bool check_scene(kn_context *kn, const char *path, const demo_options *given)
+{
+    const kn_scene_desc desc = {
+        .path = path, .defines = given->defines.items, .include_dirs = given->include_dirs.items};
+    kn_error error;
+    return kn_check_scene(kn, &desc, &error) || report("%s", error.text);
+}
+
 bool check_files(const options *given)
 {
     host self = {.given = given};
     listener log = {0};
     kn_context *kn = open_context(&self, KN_SHARE_AUTO, &log);
     if (!kn) return report("%s", log.first_error.text);
-    log.echo_errors = true;
-    bool all_built = true;
+    bool all_sound = true;
     for (const char *const *path = given->operands.items; *path; path++) {
-        if (has_extension(*path, ".json")) {
-            all_built &= check_effect(kn, *path);
-            continue;
-        }
-        const kn_program program =
-            kn_load_program(kn, &(kn_program_desc){.path = *path,
-                                                   .defines = given->demo.defines.items,
-                                                   .include_dirs = given->demo.include_dirs.items});
-        all_built &= program.id != 0;
+        const bool is_effect = has_extension(*path, ".json");
+        log.echo_errors = is_effect || !given->wiring;
+        all_sound &= is_effect       ? check_effect(kn, *path)
+                     : given->wiring ? check_scene(kn, *path, &given->demo)
+                                     : check_kernels(kn, *path, &given->demo);
     }
     kn_destroy(kn);
-    return all_built;
+    return all_sound;
 }

@@ -62,6 +62,11 @@ bool demo_exports(const demo_start *start)
     return start->outputs && start->outputs->paths[OUTPUT_EXPORT];
 }
 
+kn_scene *scene_of_instance(const instance *self)
+{
+    return self->type->scene ? self->type->scene(self->state) : NULL;
+}
+
 output_kind find_clash(const instance *self, kn_error *why)
 {
     const outputs *planned = self->start.outputs;
@@ -70,6 +75,9 @@ output_kind find_clash(const instance *self, kn_error *why)
     const char *file = NULL;
     for (size_t i = 0;
          self->log.draft && found == NO_OUTPUT && (file = draft_file(self->log.draft, i)); i++)
+        found = find_output(planned, file, why);
+    for (size_t i = 0; found == NO_OUTPUT && (file = kn_scene_file(scene_of_instance(self), i));
+         i++)
         found = find_output(planned, file, why);
     for (size_t p = 0; (program = kn_program_at(self->kn, p)).id; p++)
         for (size_t i = 0; found == NO_OUTPUT && (file = kn_program_file(self->kn, program, i));
@@ -140,6 +148,7 @@ void close_instance(instance *self)
 
 kn_camera frame_instance(const instance *self)
 {
+    if (self->info.camera) return *self->info.camera;
     kn_camera camera = kn_frame_bounds(self->info.bounds_min, self->info.bounds_max);
     if (self->type->aim) self->type->aim(self->state, &camera);
     return camera;

@@ -26,6 +26,8 @@ void close_instance(instance *self);
 /* The first output that is one of the files that the demo reads now, with the reason in `why`. */
 output_kind find_clash(const instance *self, kn_error *why);
 
+kn_scene *scene_of_instance(const instance *self); /* NULL unless it is a scene file */
+
 kn_camera frame_instance(const instance *self);
 
 /* Call it between kn_begin and kn_end. */

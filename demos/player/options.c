@@ -56,6 +56,11 @@ bool has_extension(const char *path, const char *extension)
     return dot && strcasecmp(dot, extension) == 0;
 }
 
+bool is_image_export(const char *path)
+{
+    return has_extension(path, ".png") || has_extension(path, ".hdr");
+}
+
 static bool append(word_list *list, const char *word)
 {
     if (list->count == WORD_LIST_CAPACITY)
@@ -110,9 +115,10 @@ static const flag flags[] = {
     {"--screenshot", 'P', PLAY, "a .png file"},
     {"--record", 'R', PLAY, "a .gif or .mp4 file"},
     {"--trace", 'T', PLAY, "a file"},
-    {"--export", 'E', PLAY, "an .obj or .ply file"},
+    {"--export", 'E', PLAY, "an .obj, .ply, .png or .hdr file"},
     {"--stats", 'S', PLAY, "a file"},
     {"--json", 'j', INFO, NULL},
+    {"--wiring", 'W', CHECK, NULL},
     {"--help", 'h', ANY, NULL},
     {"--version", 'V', ANY, NULL},
 };
@@ -142,6 +148,7 @@ static bool store(options *parsed, int key, const char *value)
     case 'T': parsed->trace = value; return !is_flag(value);
     case 'S': parsed->stats = value; return !is_flag(value);
     case 'j': parsed->json = true; break;
+    case 'W': parsed->wiring = true; break;
     case 'k': return append(&demo->kernels, value);
     case 'b': return kn_split_name_value(value).value && append(&demo->binds, value);
     case 's': return kn_split_name_value(value).value && append(&demo->sets, value);
@@ -169,7 +176,8 @@ static bool store(options *parsed, int key, const char *value)
         return has_extension(value, ".gif") || has_extension(value, ".mp4");
     case 'E':
         parsed->export_path = value;
-        return has_extension(value, ".obj") || has_extension(value, ".ply");
+        return has_extension(value, ".obj") || has_extension(value, ".ply") ||
+               is_image_export(value);
     default: break;
     }
     return true;
@@ -261,6 +269,7 @@ void print_help(void)
          "  knead list               list the built-in demos\n"
          "  knead new FILE           write a starter .cl scene or .json effect\n"
          "  knead check FILE...      look for mistakes, and run nothing\n"
+         "    --wiring               in a scene's comments and arguments too\n"
          "  knead tune SCENE         search group sizes and @tune values; remember the best\n"
          "  knead info [--json]      devices, the GL context, and which ways to share work\n"
          "  knead --help, --version\n"
@@ -290,6 +299,7 @@ void print_help(void)
          "Files to write:\n"
          "  --screenshot FILE.png            the last frame\n"
          "  --export FILE.obj|.ply           the last frame's geometry\n"
+         "  --export FILE.png|.hdr           a scene's images\n"
          "  --record FILE.gif|.mp4           every frame, through ffmpeg\n"
          "  --stats FILE.json                frame and kernel times\n"
          "  --trace FILE.json                host and device spans, for Perfetto\n"

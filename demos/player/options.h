@@ -28,7 +28,7 @@ typedef struct options {
     uint32_t samples; /* 0: the engine's choice */
     uint64_t frames;  /* 0: until it is closed */
     double dt;        /* 0: real time */
-    bool headless, validate, json;
+    bool headless, validate, json, wiring;
     const char *screenshot, *record, *trace, *export_path, *stats;
 } options;
 
@@ -39,5 +39,7 @@ void print_help(void);
 
 /* `extension` includes the dot, and matches in any case. */
 bool has_extension(const char *path, const char *extension);
+
+bool is_image_export(const char *path);
 
 #endif

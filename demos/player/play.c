@@ -30,22 +30,27 @@ typedef struct player {
     const kn_scene_info *scene;
 
     kn_camera camera;
-    float framed_min[3], framed_max[3];
-    kn_error failure; /* what stopped the demo, until a reset or a reload */
-    kn_error notice;  /* why the latest choice or dropped file did not open */
-    kn_error shader_error;
-    uint64_t reloads_ok, reloads_failed; /* as last reported */
+    kn_camera framed;                   /* what the demo last asked for */
+    kn_error failure;                   /* what stopped the demo, until a reset or a reload */
+    kn_error notice;                    /* why the latest choice or dropped file did not open */
+    kn_error shader_error, scene_error; /* as last reported, as are the next two */
+    uint64_t reloads_ok, reloads_failed;
     bool fatal;
     bool dropped_output;
 } player;
+
+static void report_change(kn_error *last, const char *error)
+{
+    if (strncmp(error, last->text, sizeof last->text - 1) == 0) return;
+    snprintf(last->text, sizeof last->text, "%s", error);
+    if (*error) report("%s", error);
+}
 
 /* ---- Choosing a demo ------------------------------------------------------------------------ */
 
 static void frame_camera(player *self)
 {
-    memcpy(self->framed_min, self->scene->bounds_min, sizeof self->framed_min);
-    memcpy(self->framed_max, self->scene->bounds_max, sizeof self->framed_max);
-    self->camera = frame_instance(self->demo);
+    self->camera = self->framed = frame_instance(self->demo);
 }
 
 static void offer_settings(player *self)
@@ -72,7 +77,8 @@ static bool open_demo(player *self, const char *name, const demo_options *wanted
     self->scene = &demo->info;
     self->notice.text[0] = self->failure.text[0] = '\0';
     self->reloads_ok = self->reloads_failed = 0;
-    if (*self->scene->error) report("%s", self->scene->error);
+    self->scene_error.text[0] = '\0';
+    report_change(&self->scene_error, self->scene->error);
     frame_camera(self);
     offer_settings(self);
 
@@ -155,21 +161,23 @@ static void report_reloads(player *self)
     self->reloads_ok = context.reloads_ok;
     self->reloads_failed = context.reloads_failed;
 
-    const char *shader_error = kn_shader_error(self->host.engine);
-    if (strncmp(shader_error, self->shader_error.text, sizeof self->shader_error.text - 1) == 0)
-        return;
-    snprintf(self->shader_error.text, sizeof self->shader_error.text, "%s", shader_error);
-    if (*shader_error) report("%s", shader_error);
+    report_change(&self->shader_error, kn_shader_error(self->host.engine));
+    report_change(&self->scene_error, self->scene->error);
+}
+
+static bool is_same_camera(const kn_camera *a, const kn_camera *b)
+{
+    return a->target[0] == b->target[0] && a->target[1] == b->target[1] &&
+           a->target[2] == b->target[2] && a->distance == b->distance && a->yaw == b->yaw &&
+           a->pitch == b->pitch && a->radius == b->radius;
 }
 
 static void take_edits(player *self)
 {
     if (self->demo->type->poll) self->demo->type->poll(self->demo->state);
     report_reloads(self);
-    for (int i = 0; i < 3; i++)
-        if (self->framed_min[i] != self->scene->bounds_min[i] ||
-            self->framed_max[i] != self->scene->bounds_max[i])
-            frame_camera(self);
+    const kn_camera wanted = frame_instance(self->demo);
+    if (!is_same_camera(&wanted, &self->framed)) frame_camera(self);
 }
 
 /* The buttons go to the panel, the camera or the demo: never to two of them. */
@@ -283,11 +291,19 @@ static bool run_frame(player *self)
 
 /* ---- Before and after ----------------------------------------------------------------------- */
 
-static bool check_geometry(const player *self)
+/* A scene that runs on may yet be edited to have what is asked for, and judges at the end. */
+static bool check_export(const player *self, const char *path)
 {
-    return self->scene->geometry ||
-           report("--export needs a mesh or points, and %s has none; --screenshot saves an image",
-                  self->demo->name);
+    const bool is_scene = scene_of_instance(self->demo);
+    if (is_image_export(path))
+        return is_scene ||
+               report("--export %s needs a scene with an image; --screenshot saves what "
+                      "%s shows",
+                      path, self->demo->name);
+    return self->scene->geometry || (is_scene && !self->scene->gl_texture) ||
+           report("--export %s needs a mesh or points, and %s has none; --screenshot saves what it "
+                  "shows",
+                  path, self->demo->name);
 }
 
 static bool open_panel(player *self)
@@ -334,8 +350,7 @@ static bool start(player *self)
 
     const kn_input *input = kn_poll_input(self->host.engine);
     if (!open_demo(self, name, &given->demo, NULL, input)) return false;
-    if (given->export_path && (self->scene->gl_texture || self->demo->log.draft))
-        return check_geometry(self);
+    if (given->export_path && !check_export(self, given->export_path)) return false;
     return open_panel(self) &&
            (!given->record || start_recording(&self->recorder, given->record, input, given->dt)) &&
            (!given->trace || trace_start_writing(&self->host.trace, given->trace));
@@ -356,13 +371,17 @@ static void keep_old_files_if_never_run(player *self)
     }
 }
 
-static bool export_geometry(const player *self, const char *path)
+static bool export_objects(const player *self, const char *path)
 {
     kn_error message = {""};
-    if (!check_geometry(self)) return false;
-    const bool exported = kn_export(self->host.engine, self->scene->geometry, path, &message);
+    kn_scene *scene = scene_of_instance(self->demo);
+    if (!check_export(self, path)) return false;
+    const bool exported = scene
+                              ? kn_export_scene(scene, path, &message)
+                              : kn_export(self->host.engine, self->scene->geometry, path, &message);
     if (*message.text)
-        report("%s%s", message.text, exported ? "; --validate names the kernel" : "");
+        report("%s%s", message.text,
+               exported && !is_image_export(path) ? "; --validate names the kernel" : "");
     return exported;
 }
 
@@ -380,7 +399,7 @@ static bool write_outputs(player *self)
         ok &= kn_save_screenshot(self->host.engine, paths[OUTPUT_SCREENSHOT], &error) ||
               report("%s", error.text);
     }
-    if (paths[OUTPUT_EXPORT]) ok &= export_geometry(self, paths[OUTPUT_EXPORT]);
+    if (paths[OUTPUT_EXPORT]) ok &= export_objects(self, paths[OUTPUT_EXPORT]);
     return ok;
 }
 

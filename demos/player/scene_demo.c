@@ -21,6 +21,7 @@ static bool open_scene(void *demo, const demo_start *start, kn_error *error)
                                 .defines = options->defines.items,
                                 .include_dirs = options->include_dirs.items,
                                 .mesh = options->mesh,
+                                .clip = options->clip,
                                 .points = options->points,
                                 .image = options->image,
                                 .width = start->width,
@@ -55,7 +56,11 @@ static void reset_scene(void *demo)
 
 static void record_scene(void *demo, const kn_scene_step *step)
 {
-    kn_record_scene(((scene_state *)demo)->scene, step);
+    const scene_state *self = demo;
+    const double time = self->info->time; /* the player advances its own */
+    kn_record_scene(self->scene, step);
+    share_info(self);
+    self->info->time = time;
 }
 
 static kn_status draw_scene(void *demo, bool wireframe)
@@ -63,12 +68,18 @@ static kn_status draw_scene(void *demo, bool wireframe)
     return kn_draw_scene(((scene_state *)demo)->scene, wireframe);
 }
 
+static kn_scene *scene_of(const void *demo)
+{
+    return ((const scene_state *)demo)->scene;
+}
+
 const demo_type scene_demo = {.size = sizeof(scene_state),
-                              .takes = DEMO_TAKES_MESH | DEMO_TAKES_POINTS | DEMO_TAKES_DRAW |
-                                       DEMO_TAKES_WIRING,
+                              .takes = DEMO_TAKES_MESH | DEMO_TAKES_CLIP | DEMO_TAKES_POINTS |
+                                       DEMO_TAKES_DRAW | DEMO_TAKES_WIRING,
                               .open = open_scene,
                               .close = close_scene,
                               .poll = poll_scene,
                               .reset = reset_scene,
                               .record = record_scene,
-                              .draw = draw_scene};
+                              .draw = draw_scene,
+                              .scene = scene_of};

@@ -71,6 +71,15 @@ bool kn_write_whole_file(const char *path, bool (*write)(FILE *file, const void 
     return kn_set_error(error, "cannot write %s: %s", path, strerror(errno));
 }
 
+kn_file_stamp kn_stamp_file(const char *path)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0) return (kn_file_stamp){0};
+    return (kn_file_stamp){(uint64_t)facts.st_mtim.tv_sec * 1000000000 +
+                               (uint64_t)facts.st_mtim.tv_nsec,
+                           (uint64_t)facts.st_size, facts.st_ino};
+}
+
 bool kn_has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');

@@ -33,7 +33,7 @@ struct kn_engine {
     kn_drawing drawing;
     kn_meshes meshes;
     kn_light light;
-    GLuint vertex_array;
+    GLuint vertex_array, draw_command;
     GLuint image_sampler;
 };
 

@@ -27,6 +27,11 @@ foreach(name images models rules)
     ENVIRONMENT KNEAD_PLAYER=$<TARGET_FILE:knead_layered>)
 endforeach()
 
+foreach(name objects pictures)
+  player_test_program(${name})
+  knead_add_test(player.${name} COMMAND test_player_${name} SHARES mapped gl LABELS player)
+endforeach()
+
 player_test_program(drivers)
 knead_add_test(player.drivers COMMAND test_player_drivers TIMEOUT 900 LABELS player)
 

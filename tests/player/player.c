@@ -174,6 +174,26 @@ mesh read_obj(const char *path)
     return read;
 }
 
+static int compare_edges(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(size_t[2]));
+}
+
+void assert_closed(mesh shape)
+{
+    const size_t count = 3 * shape.triangle_count;
+    assert_true(count > 0);
+    size_t(*edges)[2] = keep(calloc(count + 1, sizeof *edges));
+    for (size_t i = 0; i < 2 * count; i++)
+        edges[i / 2][i % 2] = shape.triangles[i / 6][(i / 2 + i % 2) % 3];
+    qsort(edges, count, sizeof *edges, compare_edges);
+    for (size_t i = 0; i < count; i++) {
+        const size_t back[2] = {edges[i][1], edges[i][0]};
+        assert_non_null(bsearch(back, edges, count, sizeof *edges, compare_edges));
+        assert_memory_not_equal(edges[i], edges[i + 1], sizeof *edges);
+    }
+}
+
 mesh export_with(const char *scene, const char *const *words)
 {
     const char *path = test_join(test_folder(), "out.obj");

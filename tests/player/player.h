@@ -9,6 +9,7 @@
 #include <math.h>
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define SCENE(name) KNEAD_SOURCE_DIR "/tests/player/scenes/" name ".cl"
 
 const char *player_path(void);
 
@@ -64,6 +65,9 @@ typedef struct mesh {
 } mesh;
 
 mesh read_obj(const char *path);
+
+/* That it has triangles, and that each edge is passed once in each direction. */
+void assert_closed(mesh shape);
 
 /* Runs a scene that must succeed quietly, and returns its last frame's geometry. */
 mesh export_with(const char *scene, const char *const *words);

@@ -98,6 +98,30 @@ static void a_new_subject_resets_the_scene(void **state)
     assert_int_equal(end(&s, 2, 0).vertex_count, 5);
 }
 
+/* The scene resets only for the first edit, which adds objects. */
+static void comments_about_objects_come_and_go(void **state)
+{
+    (void)state;
+#define OBJECTS                                                                                    \
+    GRID                                                                                           \
+        "// @object dots points 9 @object skin image 2x2 @object tile mesh grid:2\n"               \
+        "#include <knead/neighbours.cl>\n#include <knead/topology.cl>\n#include <knead/tree.cl>\n"
+    session s = begin(first);
+    edit(&s, OBJECTS COUNT("int", "2") SHOW("int", "", "0"));
+    edit(&s, OBJECTS "// @stage @bounds 0 0 0 1 1 1 @camera 1, 2 @neighbours dots 0.5 @input none\n"
+                     "// @texture tile skin @instance tile dots @slider gain 3\n" //
+         COUNT("int", "3") "// @sort keys @scan keys keys @reduce sum mark total @per_frame\n"
+                           "// @over dots\nkernel void k(global int *keys, global int *total, "
+                           "read_only image2d_t none, global const kn_tree *tile_tree, global "
+                           "const kn_point_grid *dots_grid, global const kn_topology *t) {}\n" //
+         SHOW("int", ", float gain", "gain"));
+    edit(&s, OBJECTS "// @slider gain 5\n" COUNT("int", "4") SHOW("int", ", float gain", "gain"));
+    assert_int_equal(stop_player(s.player, SIGTERM).code, 0);
+    const mesh last = read_obj(s.model);
+    assert_int_equal(last.vertex_count, 9 + 9 + 4);
+    assert_memory_equal(last.vertices[8].position, ((const float[]){2, 0, 5}), sizeof(float[3]));
+}
+
 static void a_bad_save_keeps_the_last_good_version(void **state)
 {
     (void)state;
@@ -135,6 +159,7 @@ int main(void)
         cmocka_unit_test(state_survives_while_kernels_buffers_and_comments_come_and_go),
         cmocka_unit_test(a_new_type_for_state_resets_the_scene),
         cmocka_unit_test(a_new_subject_resets_the_scene),
+        cmocka_unit_test(comments_about_objects_come_and_go),
         cmocka_unit_test(a_bad_save_keeps_the_last_good_version),
         cmocka_unit_test(a_scene_that_starts_broken_waits_to_be_mended),
     };

@@ -95,7 +95,7 @@ static void place_offset(mesh_matrices *matrices, vec3 normal, kn_morph_offset *
         glm_vec3_sub(after, before, offset->normal);
 }
 
-static bool place_mesh(kn_importer *in, size_t number, const kn_placement *placement)
+static bool place_mesh(kn_importer *in, size_t number, const kn_node_placement *placement)
 {
     const kn_mesh *mesh = &in->meshes.items[number];
     mesh_matrices matrices = split_matrix(placement->to_model);
@@ -124,7 +124,7 @@ static bool place_mesh(kn_importer *in, size_t number, const kn_placement *place
 
 static bool place_meshes(kn_importer *in)
 {
-    kn_placement *placements = calloc(in->meshes.count, sizeof *placements);
+    kn_node_placement *placements = calloc(in->meshes.count, sizeof *placements);
     if (!placements) return kn_refuse(in, "out of memory");
     bool placed = kn_find_placements(in, placements);
     for (size_t i = 0; placed && i < in->meshes.count; i++)

@@ -126,15 +126,15 @@ bool kn_decode_image(kn_importer *in, const char *name, const void *bytes, size_
 bool kn_flatten(kn_importer *in);
 
 /* Where a mesh's vertices are put. */
-typedef struct kn_placement {
+typedef struct kn_node_placement {
     float to_model[16];
     bool is_fixed; /* no clip moves it */
-} kn_placement;
+} kn_node_placement;
 
 /* Call these in order: before the meshes are placed, before the vertices are welded, and once the
  * model has its vertices. The last two do nothing for a file in which nothing can move. */
-bool kn_find_placements(kn_importer *in, kn_placement *placements);
-bool kn_bind_joints(kn_importer *in, const kn_placement *placements);
+bool kn_find_placements(kn_importer *in, kn_node_placement *placements);
+bool kn_bind_joints(kn_importer *in, const kn_node_placement *placements);
 bool kn_finish_rig(kn_importer *in, const kn_vertex *vertices);
 
 /* Checks the clips, and moves them into the model. */

@@ -100,19 +100,20 @@ static void place_nodes(const kn_importer *in, placed_node *nodes)
 }
 
 /* A skinned mesh stands where its topmost bone puts it, whatever its own node says. */
-static kn_placement place_skin(const kn_importer *in, const kn_mesh *mesh, const placed_node *nodes)
+static kn_node_placement place_skin(const kn_importer *in, const kn_mesh *mesh,
+                                    const placed_node *nodes)
 {
     const kn_bone *bones = &in->bones.items[mesh->bones.first], *top = bones;
     for (size_t i = 1; i < mesh->bones.count; i++)
         if (bones[i].node <= top->node) top = &bones[i];
-    kn_placement placement = {0};
+    kn_node_placement placement = {0};
     float inverse[16];
     multiply(nodes[top->node].unflattened, top->offset, placement.to_model);
     if (!invert(placement.to_model, inverse)) memcpy(placement.to_model, identity, sizeof identity);
     return placement;
 }
 
-bool kn_find_placements(kn_importer *in, kn_placement *placements)
+bool kn_find_placements(kn_importer *in, kn_node_placement *placements)
 {
     placed_node *nodes = calloc(in->nodes.count, sizeof *nodes);
     if (!nodes) return kn_refuse(in, "out of memory");
@@ -154,7 +155,7 @@ static bool find_joint(kn_importer *in, const kn_bone *bone, const float to_mesh
 
 /* `numbers` becomes each used bone's joint, plus one. The mesh's node is the bone after the last,
  * and moves the vertices that no other does. */
-static bool number_joints(kn_importer *in, const kn_mesh *mesh, const kn_placement *placement,
+static bool number_joints(kn_importer *in, const kn_mesh *mesh, const kn_node_placement *placement,
                           uint32_t *numbers)
 {
     const kn_vertex *vertices = &in->vertices.items[mesh->vertices.first];
@@ -179,7 +180,7 @@ static bool number_joints(kn_importer *in, const kn_mesh *mesh, const kn_placeme
     return true;
 }
 
-static bool bind_mesh(kn_importer *in, const kn_mesh *mesh, const kn_placement *placement)
+static bool bind_mesh(kn_importer *in, const kn_mesh *mesh, const kn_node_placement *placement)
 {
     uint32_t *numbers = calloc(mesh->bones.count + 1, sizeof *numbers);
     const bool numbered =
@@ -200,7 +201,7 @@ static bool bind_mesh(kn_importer *in, const kn_mesh *mesh, const kn_placement *
     return numbered;
 }
 
-bool kn_bind_joints(kn_importer *in, const kn_placement *placements)
+bool kn_bind_joints(kn_importer *in, const kn_node_placement *placements)
 {
     if (!in->bones.count && !in->target_weights.count && !in->clips.count) return true;
     in->data->rig.joints = calloc(MOST_JOINTS, sizeof(kn_joint));

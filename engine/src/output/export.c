@@ -1,200 +1,158 @@
-/* Geometry, read back from GL, as OBJ or PLY text. */
-#include "state.h"
+/* Geometry as OBJ or PLY text. */
+#include "read_back.h"
 
 #include <math.h>
 #include <stb_sprintf.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* An attribute's bytes as GL holds them; `floats` is NULL if it is left out. */
-typedef struct column {
-    float *floats;
-    size_t lanes, stride; /* in floats */
-    size_t count;         /* after which it repeats, since instances share uvs and colours */
-} column;
-
-typedef struct table {
-    size_t vertex_count, triangle_count; /* of all instances */
-    column position, normal, uv, color;
-    uint32_t *indices;
-    size_t vertices_each, indices_each;
-} table;
-
-static void *read_gl_buffer(const GladGLContext *gl, GLuint buffer, size_t offset, size_t size,
-                            const char *what, kn_error *error)
-{
-    GLint64 held = 0;
-    if (gl->IsBuffer(buffer)) {
-        gl->BindBuffer(GL_COPY_READ_BUFFER, buffer);
-        gl->GetBufferParameteri64v(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &held);
-    }
-    const bool fits = offset <= (size_t)held && size <= (size_t)held - offset;
-    void *bytes = fits && size ? malloc(size) : NULL;
-    if (bytes)
-        gl->GetBufferSubData(GL_COPY_READ_BUFFER, (GLintptr)offset, (GLsizeiptr)size, bytes);
-    else
-        kn_set_error(error, "cannot export the %s: %s", what,
-                     fits ? "out of memory" : "their GL buffer is too small");
-    gl->BindBuffer(GL_COPY_READ_BUFFER, 0);
-    return bytes;
-}
-
-static bool read_column(const GladGLContext *gl, kn_attribute attribute, size_t count,
-                        const char *what, column *out, kn_error *error)
-{
-    if (!attribute.gl_buffer) return true;
-    if (attribute.lanes < 1 || attribute.lanes > 4 || attribute.stride % sizeof(float))
-        return kn_set_error(error, "cannot export the %s: they must be 1 to 4 whole floats", what);
-    out->count = count;
-    out->lanes = attribute.lanes;
-    out->stride = attribute.stride ? attribute.stride / sizeof(float) : attribute.lanes;
-    const size_t size = ((count - 1) * out->stride + out->lanes) * sizeof(float);
-    out->floats = read_gl_buffer(gl, attribute.gl_buffer, attribute.offset, size, what, error);
-    return out->floats;
-}
-
-static float cell(const column *from, size_t vertex, size_t lane)
-{
-    return lane < from->lanes ? from->floats[vertex % from->count * from->stride + lane] : 0;
-}
-
-static unsigned long long corner(const table *mesh, size_t i)
-{
-    return mesh->indices[i % mesh->indices_each] + i / mesh->indices_each * mesh->vertices_each;
-}
-
-static bool is_white(const column *color, size_t count)
-{
-    for (size_t i = 0; i < 3 * count; i++)
-        if (cell(color, i / 3, i % 3) != 1) return false;
-    return true;
-}
-
-static bool read_table(const GladGLContext *gl, const kn_geometry *geometry, table *out,
-                       kn_error *error)
-{
-    const size_t instances = geometry->gl_indices && geometry->instances ? geometry->instances : 1;
-    const size_t count = out->vertices_each = geometry->vertex_count;
-    const size_t all = out->vertex_count = count * instances;
-    if (!read_column(gl, geometry->position, all, "positions", &out->position, error) ||
-        !read_column(gl, geometry->normal, all, "normals", &out->normal, error) ||
-        !read_column(gl, geometry->uv, count, "uvs", &out->uv, error) ||
-        !read_column(gl, geometry->color, count, "colours", &out->color, error))
-        return false;
-    if (out->color.floats && is_white(&out->color, count)) {
-        free(out->color.floats);
-        out->color.floats = NULL;
-    }
-    out->indices_each = geometry->gl_indices ? geometry->index_count / 3 * 3 : 0;
-    out->triangle_count = out->indices_each / 3 * instances;
-    if (!out->triangle_count) return true;
-    out->indices = read_gl_buffer(gl, geometry->gl_indices, 0, out->indices_each * sizeof(uint32_t),
-                                  "indices", error);
-    return out->indices;
-}
+typedef struct object_list {
+    kn_host_geometry *first, *end;
+} object_list;
 
 /* Each after a space. Unlike the C library's, stb's decimal mark ignores the locale. */
-static char *print_floats(char *line, const column *from, size_t vertex, size_t lanes)
+static char *print_floats(char *line, const float *values, size_t count)
 {
-    for (size_t lane = 0; from->floats && lane < lanes; lane++)
-        line += stbsp_sprintf(line, " %.9g", (double)cell(from, vertex, lane));
+    for (size_t i = 0; i < count; i++) line += stbsp_sprintf(line, " %.9g", (double)values[i]);
     return line;
 }
 
-static void write_obj_rows(FILE *file, const table *mesh, const char *tag, const column *from,
-                           size_t lanes)
+/* OBJ numbers each kind of row apart, through the whole file. */
+typedef enum obj_row { POSITION_ROW, UV_ROW, NORMAL_ROW, ROW_KINDS } obj_row;
+
+static void write_obj_rows(FILE *file, const kn_host_geometry *object, obj_row kind)
 {
-    for (size_t i = 0; from->floats && i < mesh->vertex_count; i++) {
+    static const char *const tags[] = {"v", "vt", "vn"};
+    for (size_t i = 0; i < object->vertex_count; i++) {
+        const kn_host_vertex vertex = kn_vertex_at(object, i);
+        const float *const values[] = {vertex.position, vertex.uv, vertex.normal};
         char line[256];
-        char *end = print_floats(line, from, i, lanes);
-        if (from == &mesh->position) print_floats(end, &mesh->color, i, 3);
-        fprintf(file, "%s%s\n", tag, line);
+        char *end = print_floats(line, values[kind], kind == UV_ROW ? 2 : 3);
+        if (kind == POSITION_ROW && object->has_colors) print_floats(end, vertex.color, 3);
+        fprintf(file, "%s%s\n", tags[kind], line);
     }
 }
 
 static bool write_obj(FILE *file, const void *user)
 {
-    const table *mesh = user;
-    write_obj_rows(file, mesh, "v", &mesh->position, 3);
-    if (!mesh->triangle_count) return true;
-    write_obj_rows(file, mesh, "vt", &mesh->uv, 2);
-    write_obj_rows(file, mesh, "vn", &mesh->normal, 3);
-    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
-        const unsigned long long number = corner(mesh, i) + 1;
-        fprintf(file, "%s %llu", i % 3 == 0 ? "f" : "", number);
-        if (mesh->uv.floats) fprintf(file, "/%llu", number);
-        if (mesh->normal.floats) fprintf(file, "%s/%llu", mesh->uv.floats ? "" : "/", number);
-        if (i % 3 == 2) fputc('\n', file);
+    const object_list *list = user;
+    size_t first[ROW_KINDS] = {1, 1, 1};
+    for (const kn_host_geometry *object = list->first; object < list->end; object++) {
+        const bool has[ROW_KINDS] = {true, object->triangle_count && object->has_uvs,
+                                     object->triangle_count && object->has_normals};
+        if (object->name && *object->name) fprintf(file, "o %s\n", object->name);
+        for (obj_row kind = 0; kind < ROW_KINDS; kind++)
+            if (has[kind]) write_obj_rows(file, object, kind);
+        for (size_t i = 0; i < 3 * object->triangle_count; i++) {
+            const size_t vertex = kn_corner_at(object, i);
+            fprintf(file, "%s %zu", i % 3 == 0 ? "f" : "", first[POSITION_ROW] + vertex);
+            if (has[UV_ROW]) fprintf(file, "/%zu", first[UV_ROW] + vertex);
+            if (has[NORMAL_ROW])
+                fprintf(file, "%s/%zu", has[UV_ROW] ? "" : "/", first[NORMAL_ROW] + vertex);
+            if (i % 3 == 2) fputc('\n', file);
+        }
+        for (obj_row kind = 0; kind < ROW_KINDS; kind++)
+            first[kind] += has[kind] ? object->vertex_count : 0;
     }
     return true;
 }
 
-static void write_ply_header(FILE *file, const table *mesh)
+/* PLY has one list of vertices, which gets each attribute that any object has. */
+static kn_host_geometry totals_of(const object_list *list)
 {
-    fprintf(file, "ply\nformat ascii 1.0\nelement vertex %zu\n", mesh->vertex_count);
+    kn_host_geometry all = {0};
+    for (const kn_host_geometry *object = list->first; object < list->end; object++) {
+        all.vertex_count += object->vertex_count;
+        all.triangle_count += object->triangle_count;
+        all.has_normals |= object->has_normals;
+        all.has_uvs |= object->has_uvs;
+        all.has_colors |= object->has_colors;
+    }
+    return all;
+}
+
+static void write_ply_header(FILE *file, const kn_host_geometry *all)
+{
+    fprintf(file, "ply\nformat ascii 1.0\nelement vertex %zu\n", all->vertex_count);
     fputs("property float x\nproperty float y\nproperty float z\n", file);
-    if (mesh->normal.floats)
-        fputs("property float nx\nproperty float ny\nproperty float nz\n", file);
-    if (mesh->uv.floats) fputs("property float s\nproperty float t\n", file);
-    if (mesh->color.floats)
+    if (all->has_normals) fputs("property float nx\nproperty float ny\nproperty float nz\n", file);
+    if (all->has_uvs) fputs("property float s\nproperty float t\n", file);
+    if (all->has_colors)
         fputs("property uchar red\nproperty uchar green\nproperty uchar blue\n", file);
-    if (mesh->triangle_count)
+    if (all->triangle_count)
         fprintf(file, "element face %zu\nproperty list uchar uint vertex_indices\n",
-                mesh->triangle_count);
+                all->triangle_count);
     fputs("end_header\n", file);
+}
+
+static void write_ply_vertex(FILE *file, const kn_host_geometry *all, kn_host_vertex vertex)
+{
+    char line[256];
+    char *end = print_floats(line, vertex.position, 3);
+    if (all->has_normals) end = print_floats(end, vertex.normal, 3);
+    if (all->has_uvs) end = print_floats(end, vertex.uv, 2);
+    for (size_t lane = 0; all->has_colors && lane < 3; lane++)
+        end +=
+            stbsp_sprintf(end, " %d", (int)lroundf(255 * fminf(fmaxf(vertex.color[lane], 0), 1)));
+    fprintf(file, "%s\n", line + 1);
 }
 
 static bool write_ply(FILE *file, const void *user)
 {
-    const table *mesh = user;
-    write_ply_header(file, mesh);
-    for (size_t i = 0; i < mesh->vertex_count; i++) {
-        char line[256] = " ";
-        char *end = print_floats(line, &mesh->position, i, 3);
-        end = print_floats(end, &mesh->normal, i, 3);
-        end = print_floats(end, &mesh->uv, i, 2);
-        for (size_t lane = 0; mesh->color.floats && lane < 3; lane++) {
-            const float level = fminf(fmaxf(cell(&mesh->color, i, lane), 0), 1);
-            end += stbsp_sprintf(end, " %d", (int)lroundf(255 * level));
-        }
-        fprintf(file, "%s\n", line + 1);
+    const object_list *list = user;
+    const kn_host_geometry all = totals_of(list);
+    write_ply_header(file, &all);
+    for (const kn_host_geometry *object = list->first; object < list->end; object++)
+        for (size_t i = 0; i < object->vertex_count; i++)
+            write_ply_vertex(file, &all, kn_vertex_at(object, i));
+    size_t first = 0;
+    for (const kn_host_geometry *object = list->first; object < list->end; object++) {
+        for (size_t i = 0; i < 3 * object->triangle_count; i += 3)
+            fprintf(file, "3 %zu %zu %zu\n", first + kn_corner_at(object, i),
+                    first + kn_corner_at(object, i + 1), first + kn_corner_at(object, i + 2));
+        first += object->vertex_count;
     }
-    for (size_t i = 0; i < 3 * mesh->triangle_count; i += 3)
-        fprintf(file, "3 %llu %llu %llu\n", corner(mesh, i), corner(mesh, i + 1),
-                corner(mesh, i + 2));
     return true;
 }
 
-static void warn_of_bad_positions(const table *mesh, const char *path, kn_error *warning)
+static void warn_of_bad_positions(const object_list *list, const char *path, kn_error *warning)
 {
     size_t count = 0;
-    for (size_t i = 0; i < mesh->vertex_count; i++)
-        count += !isfinite(cell(&mesh->position, i, 0)) || !isfinite(cell(&mesh->position, i, 1)) ||
-                 !isfinite(cell(&mesh->position, i, 2));
+    for (const kn_host_geometry *object = list->first; object < list->end; object++)
+        for (size_t i = 0; i < object->vertex_count; i++) {
+            const kn_host_vertex vertex = kn_vertex_at(object, i);
+            count += !isfinite(vertex.position[0]) || !isfinite(vertex.position[1]) ||
+                     !isfinite(vertex.position[2]);
+        }
     if (count)
         kn_set_error(warning, "%s: warning: %zu of its %zu positions are NaN or infinite", path,
-                     count, mesh->vertex_count);
+                     count, totals_of(list).vertex_count);
+}
+
+bool kn_export_drawables(kn_engine *engine, const kn_drawable *drawables, size_t count,
+                         const char *path, kn_error *error)
+{
+    const bool obj = kn_has_extension(path, ".obj");
+    if (!obj && !kn_has_extension(path, ".ply"))
+        return kn_set_error(error, "cannot export %s: name an .obj or .ply file", path);
+    object_list list = {.first = calloc(count + 1, sizeof *list.first)};
+    if (!list.first) return kn_set_error(error, "cannot export %s: out of memory", path);
+    bool ok = true;
+    for (list.end = list.first; ok && list.end < list.first + count; list.end++)
+        ok = kn_read_back(&engine->gl, drawables++, list.end, error);
+    if (ok && !totals_of(&list).vertex_count)
+        ok = kn_set_error(error, "cannot export %s: there are no vertices", path);
+    ok = ok && kn_write_whole_file(path, obj ? write_obj : write_ply, &list, error);
+    if (ok) warn_of_bad_positions(&list, path, error);
+    while (list.end > list.first) kn_free_host_geometry(--list.end);
+    free(list.first);
+    return ok;
 }
 
 bool kn_export_sized(kn_engine *engine, const kn_geometry *given, size_t geometry_size,
                      const char *path, kn_error *error)
 {
-    kn_geometry geometry;
-    kn_copy_struct(&geometry, sizeof geometry, given, geometry_size);
-    const bool obj = kn_has_extension(path, ".obj");
-    if (!obj && !kn_has_extension(path, ".ply"))
-        return kn_set_error(error, "cannot export %s: name an .obj or .ply file", path);
-    if (!geometry.position.gl_buffer || !geometry.vertex_count)
-        return kn_set_error(error, "cannot export %s: there are no vertices", path);
-
-    table mesh = {0};
-    const bool exported = read_table(&engine->gl, &geometry, &mesh, error) &&
-                          kn_write_whole_file(path, obj ? write_obj : write_ply, &mesh, error);
-    if (exported) warn_of_bad_positions(&mesh, path, error);
-    free(mesh.position.floats);
-    free(mesh.normal.floats);
-    free(mesh.uv.floats);
-    free(mesh.color.floats);
-    free(mesh.indices);
-    return exported;
+    kn_drawable drawable = {0};
+    kn_copy_struct(&drawable.geometry, sizeof drawable.geometry, given, geometry_size);
+    return kn_export_drawables(engine, &drawable, drawable.geometry.position.gl_buffer ? 1 : 0,
+                               path, error);
 }

@@ -9,18 +9,31 @@ void kn_begin_drawing(kn_engine *engine, const kn_camera *camera)
     kn_begin_meshes(engine);
 }
 
-void kn_draw_sized(kn_engine *engine, const kn_geometry *given, size_t geometry_size)
+void kn_draw_drawable(kn_engine *engine, const kn_drawable *drawable, bool as_sprites)
 {
-    kn_geometry geometry;
-    kn_copy_struct(&geometry, sizeof geometry, given, geometry_size);
-    if (!geometry.position.gl_buffer || !geometry.vertex_count) return;
-    if (!geometry.index_count || !geometry.gl_indices) {
-        kn_draw_points(engine, &geometry, 1);
+    const kn_geometry *geometry = &drawable->geometry;
+    if (!geometry->position.gl_buffer || !geometry->vertex_count) return;
+    if (as_sprites || !geometry->index_count || !geometry->gl_indices) {
+        kn_draw_points(engine, drawable, as_sprites ? 3 : 1);
         return;
     }
-    kn_draw_mesh(engine, &geometry);
+    kn_draw_mesh(engine, drawable);
     engine->gl.Disable(GL_DEPTH_TEST);
     kn_forget_buffers(&engine->gl);
+}
+
+void kn_draw_sized(kn_engine *engine, const kn_geometry *given, size_t geometry_size)
+{
+    kn_drawable drawable = {0};
+    kn_copy_struct(&drawable.geometry, sizeof drawable.geometry, given, geometry_size);
+    kn_draw_drawable(engine, &drawable, false);
+}
+
+void kn_draw_sprites_sized(kn_engine *engine, const kn_geometry *given, size_t points_size)
+{
+    kn_drawable drawable = {0};
+    kn_copy_struct(&drawable.geometry, sizeof drawable.geometry, given, points_size);
+    kn_draw_drawable(engine, &drawable, true);
 }
 
 void kn_draw_image(kn_engine *engine, uint32_t gl_texture)

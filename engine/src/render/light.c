@@ -38,27 +38,28 @@ float kn_point_diameter(const kn_engine *engine, size_t count)
     return engine->drawing.camera.radius / sqrtf(fmaxf((float)count, 4000));
 }
 
-void kn_draw_points(kn_engine *engine, const kn_geometry *geometry, float spread)
+void kn_draw_points(kn_engine *engine, const kn_drawable *points, float spread)
 {
     const GladGLContext *gl = &engine->gl;
+    const kn_geometry *geometry = &points->geometry;
     const float scale = geometry->point_size > 0 ? geometry->point_size : 1;
+    const float diameter = kn_point_diameter(engine, geometry->vertex_count) * scale;
+    const bool as_discs = points->size.gl_buffer || points->opacity.gl_buffer;
     kn_start_light(engine);
-    const kn_pass in = kn_use_with_camera(engine, "points.vert", "points.frag");
+    const kn_pass in = as_discs ? kn_use_with_camera(engine, "disc.vert", "disc.frag")
+                                : kn_use_with_camera(engine, "points.vert", "points.frag");
     kn_bind_attribute(gl, KN_AT_POSITION, geometry->position, 0);
     kn_bind_attribute(gl, KN_AT_COLOR, geometry->color, 1);
-    gl->Uniform1f(kn_uniform(in, "diameter"),
-                  kn_point_diameter(engine, geometry->vertex_count) * scale);
+    kn_bind_attribute(gl, KN_AT_SIZE, points->size, diameter);
+    kn_bind_attribute(gl, KN_AT_OPACITY, points->opacity, 1);
+    gl->Uniform1f(kn_uniform(in, "diameter"), diameter);
     gl->Uniform1f(kn_uniform(in, "spread"), spread);
     gl->Enable(GL_PROGRAM_POINT_SIZE);
-    gl->DrawArrays(GL_POINTS, 0, (GLsizei)geometry->vertex_count);
+    if (kn_bind_command(engine, (kn_draw_command){.instances = 1}, points->gl_count, 0))
+        gl->DrawArraysIndirect(GL_POINTS, NULL);
+    else
+        gl->DrawArrays(GL_POINTS, 0, (GLsizei)geometry->vertex_count);
     kn_stop_light(engine);
-}
-
-void kn_draw_sprites_sized(kn_engine *engine, const kn_geometry *given, size_t points_size)
-{
-    kn_geometry points;
-    kn_copy_struct(&points, sizeof points, given, points_size);
-    if (points.position.gl_buffer) kn_draw_points(engine, &points, 3);
 }
 
 static GLsizei level_size(GLsizei size, int level)

@@ -2,6 +2,7 @@
 #ifndef KNEAD_ENGINE_LIGHT_H
 #define KNEAD_ENGINE_LIGHT_H
 
+#include "drawable.h"
 #include "targets.h"
 
 enum { KN_BLOOM_LEVELS = 6 };
@@ -10,7 +11,7 @@ enum { KN_BLOOM_LEVELS = 6 };
 typedef struct kn_light {
     kn_target bloom[KN_BLOOM_LEVELS]; /* from a quarter of the frame's size, halving */
     GLsizei width, height;            /* of the frame that they were made for */
-    GLuint draw_command, canvas_texture;
+    GLuint canvas_texture;
 } kn_light;
 
 /* Binds the target, with the meshes' depth and premultiplied blending, until kn_stop_light. */
@@ -21,7 +22,7 @@ void kn_stop_light(kn_engine *engine);
 float kn_point_diameter(const kn_engine *engine, size_t count);
 
 /* `spread` widens each point without adding light. */
-void kn_draw_points(kn_engine *engine, const kn_geometry *geometry, float spread);
+void kn_draw_points(kn_engine *engine, const kn_drawable *points, float spread);
 
 /* Lays the light over the picture. */
 void kn_show_light(kn_engine *engine);

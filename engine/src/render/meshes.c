@@ -3,10 +3,26 @@
 #include "materials.h"
 #include "pass.h"
 
-static void draw_triangles(const GladGLContext *gl, size_t first, size_t count)
+/* One pass over a mesh, with the program in use. */
+typedef struct mesh_job {
+    kn_engine *engine;
+    kn_pass in;
+    const kn_drawable *mesh;
+    kn_mesh_pass pass;
+} mesh_job;
+
+static void draw_triangles(const mesh_job *job, size_t first, size_t count)
 {
-    gl->DrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT,
-                     (const void *)(first * sizeof(uint32_t)));
+    const GladGLContext *gl = job->in.gl;
+    const GLsizei copies = (GLsizei)job->mesh->copies.count;
+    const kn_draw_command command = {copies ? (GLuint)count : 0, !copies, (GLuint)first};
+    const void *start = (const void *)(first * sizeof(uint32_t));
+    if (kn_bind_command(job->engine, command, job->mesh->gl_count, 0))
+        gl->DrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, NULL);
+    else if (copies)
+        gl->DrawElementsInstanced(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT, start, copies);
+    else
+        gl->DrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT, start);
 }
 
 /* Unit 1 is the shadow map's. */
@@ -47,11 +63,25 @@ static float cutoff_for(const kn_material_data *data, kn_mesh_pass pass)
     return pass == KN_SOLID_PASS ? 0.995f : 0.002f;
 }
 
-static void draw_part(kn_pass in, const kn_geometry *geometry, const kn_drawn_part *part,
-                      kn_mesh_pass pass)
+static kn_drawn_part with_own_texture(kn_drawn_part part, const kn_own_texture *texture)
+{
+    if (!texture->gl_texture) return part;
+    part.textures[KN_COLOR_MAP] = texture->gl_texture;
+    part.samplers[KN_COLOR_MAP] = 0;
+    part.has_material = true;
+    part.data.material = (kn_material){{1, 1, 1, 1}, .alpha_cutoff = texture->has_holes ? 0.5f : 0};
+    return part;
+}
+
+static void draw_part(const mesh_job *job, const kn_drawn_part *given)
 {
     static const float clay[4] = {0.93f, 0.62f, 0.42f, 1}, white[4] = {1, 1, 1, 1};
-    const float *plain = geometry->color.gl_buffer ? white : clay;
+    const kn_drawn_part textured = with_own_texture(*given, &job->mesh->texture), *part = &textured;
+    const kn_geometry *geometry = &job->mesh->geometry;
+    const kn_pass in = job->in;
+    const kn_mesh_pass pass = job->pass;
+    const bool is_painted = geometry->color.gl_buffer || job->mesh->copies.color.gl_buffer;
+    const float *plain = is_painted ? white : clay;
     const float *color = part->has_material ? part->data.material.color : plain;
     const float cutoff = cutoff_for(&part->data, pass);
     if (part->first_index >= geometry->index_count || (part->data.blended && color[3] < cutoff) ||
@@ -65,17 +95,16 @@ static void draw_part(kn_pass in, const kn_geometry *geometry, const kn_drawn_pa
     if (is_rich) set_rich_material(in, geometry, part);
     bind_maps(in.gl, part, is_rich ? KN_MAP_COUNT : 1);
     const size_t left = geometry->index_count - part->first_index;
-    draw_triangles(in.gl, part->first_index, part->index_count < left ? part->index_count : left);
+    draw_triangles(job, part->first_index, part->index_count < left ? part->index_count : left);
 }
 
-static void draw_parts(kn_pass in, const kn_geometry *geometry, kn_mesh_pass pass)
+static void draw_parts(const mesh_job *job)
 {
-    const kn_materials *materials = geometry->materials;
+    const kn_materials *materials = job->mesh->geometry.materials;
     if (materials && materials->part_count)
-        for (size_t i = 0; i < materials->part_count; i++)
-            draw_part(in, geometry, &materials->parts[i], pass);
+        for (size_t i = 0; i < materials->part_count; i++) draw_part(job, &materials->parts[i]);
     else
-        draw_part(in, geometry, &(kn_drawn_part){.index_count = geometry->index_count}, pass);
+        draw_part(job, &(kn_drawn_part){.index_count = job->mesh->geometry.index_count});
 }
 
 static kn_attribute skip_vertices(kn_attribute attribute, size_t count)
@@ -85,9 +114,23 @@ static kn_attribute skip_vertices(kn_attribute attribute, size_t count)
     return attribute;
 }
 
-void kn_draw_instances(const kn_pass *in, const kn_geometry *geometry, kn_mesh_pass pass)
+/* An absent rotation is (0, 0, 0, 1), which turns nothing. */
+static void bind_copies(const GladGLContext *gl, const kn_copies *copies)
+{
+    const kn_attribute attributes[] = {copies->position, copies->rotation, copies->color,
+                                       copies->size};
+    for (GLuint i = 0; i < 4; i++) {
+        kn_bind_attribute(gl, KN_AT_COPY + i, attributes[i], i < 2 ? 0 : 1);
+        gl->VertexAttribDivisor(KN_AT_COPY + i, 1);
+    }
+}
+
+void kn_draw_instances(kn_engine *engine, const kn_pass *in, const kn_drawable *mesh,
+                       kn_mesh_pass pass)
 {
     const GladGLContext *gl = in->gl;
+    const kn_geometry *geometry = &mesh->geometry;
+    if (mesh->copies.count) bind_copies(gl, &mesh->copies);
     kn_bind_attribute(gl, KN_AT_UV, geometry->uv, 0);
     kn_bind_attribute(gl, KN_AT_COLOR, geometry->color, 1);
     gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, geometry->gl_indices);
@@ -95,26 +138,33 @@ void kn_draw_instances(const kn_pass *in, const kn_geometry *geometry, kn_mesh_p
         const size_t first = i * geometry->vertex_count;
         kn_bind_attribute(gl, KN_AT_POSITION, skip_vertices(geometry->position, first), 0);
         kn_bind_attribute(gl, KN_AT_NORMAL, skip_vertices(geometry->normal, first), 0);
-        draw_parts(*in, geometry, pass);
+        draw_parts(&(mesh_job){engine, *in, mesh, pass});
     }
     bind_maps(gl, &(kn_drawn_part){0}, KN_MAP_COUNT);
 }
 
-static kn_pass use_mesh_program(kn_engine *engine, const kn_geometry *geometry)
+static kn_pass use_mesh_program(kn_engine *engine, const kn_drawable *mesh)
 {
-    const kn_materials *materials = geometry->materials;
-    const char *defines = materials && materials->is_rich ? "#define RICH\n" : "";
-    if (materials && materials->vertices && geometry->vertex_count <= materials->vertex_count) {
-        defines = "#define RICH\n#define RICH_VERTICES\n";
+#define VARIANTS(first)                                                                            \
+    {                                                                                              \
+        first "", first "#define RICH\n", first "#define RICH\n#define RICH_VERTICES\n"            \
+    }
+    static const char *const defines[2][3] = {VARIANTS(""), VARIANTS("#define COPIES\n")};
+    const kn_materials *materials = mesh->geometry.materials;
+    size_t richness = materials && materials->is_rich;
+    if (materials && materials->vertices &&
+        mesh->geometry.vertex_count <= materials->vertex_count) {
+        richness = 2;
         kn_bind_attribute(&engine->gl, KN_AT_MATERIAL,
                           (kn_attribute){materials->vertices, .lanes = 3}, 0);
     }
-    return kn_use_variant(engine, "mesh.vert", "mesh.frag", defines);
+    return kn_use_variant(engine, "mesh.vert", "mesh.frag",
+                          defines[mesh->copies.count > 0][richness]);
 }
 
 /* The triangles are not sorted, but the far sides go first. The target's alpha keeps the share of
  * the background that will show through, since that is drawn last. */
-static void draw_blended(kn_engine *engine, const kn_pass *in, const kn_geometry *geometry)
+static void draw_blended(kn_engine *engine, const kn_pass *in, const kn_drawable *mesh)
 {
     const GladGLContext *gl = in->gl;
     engine->drawing.has_blended = true;
@@ -124,32 +174,34 @@ static void draw_blended(kn_engine *engine, const kn_pass *in, const kn_geometry
     gl->DepthMask(GL_FALSE);
     gl->Enable(GL_CULL_FACE);
     gl->CullFace(GL_FRONT);
-    kn_draw_instances(in, geometry, KN_BLENDED_PASS);
+    kn_draw_instances(engine, in, mesh, KN_BLENDED_PASS);
     gl->CullFace(GL_BACK);
-    kn_draw_instances(in, geometry, KN_BLENDED_PASS);
+    kn_draw_instances(engine, in, mesh, KN_BLENDED_PASS);
     gl->Disable(GL_CULL_FACE);
     gl->DepthMask(GL_TRUE);
     gl->Disable(GL_BLEND);
     gl->Uniform1i(kn_uniform(*in, "blended"), false);
 }
 
-void kn_draw_mesh(kn_engine *engine, const kn_geometry *geometry)
+void kn_draw_mesh(kn_engine *engine, const kn_drawable *mesh)
 {
+    const kn_geometry *geometry = &mesh->geometry;
     const GladGLContext *gl = &engine->gl;
     kn_bind_solids(engine);
-    const kn_pass in = use_mesh_program(engine, geometry);
+    const kn_pass in = use_mesh_program(engine, mesh);
     kn_use_stage(engine, &in);
     gl->Uniform1f(kn_uniform(in, "gloss"), geometry->gloss);
+    gl->Uniform1i(kn_uniform(in, "texels"), (GLint)mesh->texture.texels);
     gl->Uniform1i(kn_uniform(in, "under_lines"), geometry->wireframe);
     gl->Uniform1i(kn_uniform(in, "as_lines"), false);
     if (geometry->wireframe) gl->Enable(GL_POLYGON_OFFSET_FILL);
     gl->PolygonOffset(1.5f, 2);
-    kn_draw_instances(&in, geometry, KN_SOLID_PASS);
-    if (geometry->materials && geometry->materials->is_blended) draw_blended(engine, &in, geometry);
+    kn_draw_instances(engine, &in, mesh, KN_SOLID_PASS);
+    if (geometry->materials && geometry->materials->is_blended) draw_blended(engine, &in, mesh);
     gl->Disable(GL_POLYGON_OFFSET_FILL);
     if (!geometry->wireframe) return;
     gl->Uniform1i(kn_uniform(in, "as_lines"), true);
     gl->PolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-    kn_draw_instances(&in, geometry, KN_LINE_PASS);
+    kn_draw_instances(engine, &in, mesh, KN_LINE_PASS);
     gl->PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }

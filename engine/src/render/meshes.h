@@ -2,7 +2,7 @@
 #ifndef KNEAD_ENGINE_MESHES_H
 #define KNEAD_ENGINE_MESHES_H
 
-#include <knead/engine.h>
+#include "drawable.h"
 
 /* It starts as zeros. Its GL objects end with the context. */
 typedef struct kn_meshes {
@@ -19,7 +19,7 @@ typedef struct kn_meshes {
 void kn_begin_meshes(kn_engine *engine);
 
 /* Draws to the solids' target. */
-void kn_draw_mesh(kn_engine *engine, const kn_geometry *geometry);
+void kn_draw_mesh(kn_engine *engine, const kn_drawable *mesh);
 
 /* Covers the target that is bound, at the far plane. */
 void kn_draw_background(kn_engine *engine);
@@ -34,7 +34,8 @@ typedef enum kn_mesh_pass {
 } kn_mesh_pass;
 
 /* Draws each part of each instance with the program in use. */
-void kn_draw_instances(const struct kn_pass *in, const kn_geometry *geometry, kn_mesh_pass pass);
+void kn_draw_instances(kn_engine *engine, const struct kn_pass *in, const kn_drawable *mesh,
+                       kn_mesh_pass pass);
 
 /* Tells the program in use where the sun and its shadows are, or that there is no stage. */
 void kn_use_stage(const kn_engine *engine, const struct kn_pass *in);

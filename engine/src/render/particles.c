@@ -27,16 +27,8 @@ static void bind_instances(kn_pass in, GLuint instances, const kn_particle_style
  */
 static bool bind_command(kn_engine *engine, GLuint command, size_t vertices)
 {
-    const GladGLContext *gl = &engine->gl;
-    const GLuint words[5] = {(GLuint)vertices};
-    if (!gl->DrawArraysIndirect) return false;
-    if (!engine->light.draw_command) gl->GenBuffers(1, &engine->light.draw_command);
-    gl->BindBuffer(GL_DRAW_INDIRECT_BUFFER, engine->light.draw_command);
-    gl->BufferData(GL_DRAW_INDIRECT_BUFFER, sizeof words, words, GL_STREAM_DRAW);
-    gl->BindBuffer(GL_ARRAY_BUFFER, command);
-    gl->CopyBufferSubData(GL_ARRAY_BUFFER, GL_DRAW_INDIRECT_BUFFER, sizeof *words, sizeof *words,
-                          sizeof *words);
-    return true;
+    return kn_bind_command(engine, (kn_draw_command){.vertices = (GLuint)vertices}, command,
+                           offsetof(kn_draw_command, instances));
 }
 
 typedef struct pool {

@@ -73,6 +73,20 @@ void kn_forget_buffers(const GladGLContext *gl)
     }
 }
 
+bool kn_bind_command(kn_engine *engine, kn_draw_command command, GLuint count_buffer, size_t offset)
+{
+    const GladGLContext *gl = &engine->gl;
+    const GLuint words[5] = {command.vertices, command.instances, command.first};
+    if (!count_buffer || !gl->DrawArraysIndirect) return false;
+    if (!engine->draw_command) gl->GenBuffers(1, &engine->draw_command);
+    gl->BindBuffer(GL_DRAW_INDIRECT_BUFFER, engine->draw_command);
+    gl->BufferData(GL_DRAW_INDIRECT_BUFFER, sizeof words, words, GL_STREAM_DRAW);
+    gl->BindBuffer(GL_ARRAY_BUFFER, count_buffer);
+    gl->CopyBufferSubData(GL_ARRAY_BUFFER, GL_DRAW_INDIRECT_BUFFER, (GLintptr)offset,
+                          command.vertices ? sizeof *words : 0, sizeof *words);
+    return true;
+}
+
 void kn_cover_frame(const GladGLContext *gl)
 {
     gl->DrawArrays(GL_TRIANGLES, 0, 3);

@@ -5,7 +5,8 @@
 #include "state.h"
 
 /* The shaders' attribute locations. A shader may use more, up to KN_AT_COUNT. */
-enum { KN_AT_POSITION, KN_AT_NORMAL, KN_AT_UV, KN_AT_COLOR, KN_AT_MATERIAL, KN_AT_COUNT = 8 };
+enum { KN_AT_POSITION, KN_AT_NORMAL, KN_AT_UV, KN_AT_COLOR, KN_AT_MATERIAL, KN_AT_COUNT = 9 };
+enum { KN_AT_SIZE = 5, KN_AT_OPACITY, KN_AT_COPY = 5 };
 
 /* A program in use. Uniforms are found by name each time, since a reload moves them. */
 typedef struct kn_pass {
@@ -37,6 +38,16 @@ void kn_bind_attribute(const GladGLContext *gl, GLuint location, kn_attribute at
 
 /* Call it after a draw: a vertex array keeps its buffers alive after their owner deletes them. */
 void kn_forget_buffers(const GladGLContext *gl);
+
+/* The first words of GL's indirect commands. One that is 0 comes from the device. */
+typedef struct kn_draw_command {
+    GLuint vertices, instances, first;
+} kn_draw_command;
+
+/* Binds the command for an indirect draw, with the word at `offset` in `count_buffer` as its count.
+ * False if that is 0, or GL cannot draw so. */
+bool kn_bind_command(kn_engine *engine, kn_draw_command command, GLuint count_buffer,
+                     size_t offset);
 
 /* Draws screen.vert's triangle. */
 void kn_cover_frame(const GladGLContext *gl);

@@ -52,32 +52,43 @@ static void aim_sun(kn_meshes *stage, const float min[3], const float max[3])
     stage->texel = 2 * reach / SHADOW_SIZE;
 }
 
-void kn_draw_stage_sized(kn_engine *engine, const float min[3], const float max[3],
-                         const kn_geometry *casters, size_t count, size_t geometry_size)
+void kn_set_stage(kn_engine *engine, const float min[3], const float max[3])
 {
-    const GladGLContext *gl = &engine->gl;
     kn_meshes *stage = &engine->meshes;
-    if (!stage->shadow_map) make_shadow_map(gl, stage);
+    if (!stage->shadow_map) make_shadow_map(&engine->gl, stage);
     aim_sun(stage, min, max);
     stage->on_stage = true;
-
     kn_bind_target(engine, &(kn_target){.framebuffer = stage->shadow_framebuffer}, true);
+}
+
+/* It follows kn_set_stage, whose target is still bound. */
+void kn_cast_shadow(kn_engine *engine, const kn_drawable *drawable)
+{
+    const GladGLContext *gl = &engine->gl;
+    if (!drawable->geometry.position.gl_buffer || !drawable->geometry.gl_indices) return;
     gl->Viewport(0, 0, SHADOW_SIZE, SHADOW_SIZE);
     gl->Enable(GL_DEPTH_TEST);
     gl->Enable(GL_POLYGON_OFFSET_FILL);
     gl->PolygonOffset(2, 4);
-    const kn_pass in = kn_use(engine, "mesh_shadow.vert", "mesh_shadow.frag");
-    gl->UniformMatrix4fv(kn_uniform(in, "sun_lens"), 1, GL_FALSE, stage->sun_lens);
-    for (size_t i = 0; casters && i < count; i++) {
-        kn_geometry caster;
-        kn_copy_struct(&caster, sizeof caster, (const char *)casters + i * geometry_size,
-                       geometry_size);
-        if (caster.position.gl_buffer && caster.gl_indices)
-            kn_draw_instances(&in, &caster, KN_SHADOW_PASS);
-        kn_forget_buffers(gl);
-    }
+    const kn_pass in = kn_use_variant(engine, "mesh_shadow.vert", "mesh_shadow.frag",
+                                      drawable->copies.count ? "#define COPIES\n" : "");
+    gl->UniformMatrix4fv(kn_uniform(in, "sun_lens"), 1, GL_FALSE, engine->meshes.sun_lens);
+    kn_draw_instances(engine, &in, drawable, KN_SHADOW_PASS);
+    kn_forget_buffers(gl);
     gl->Disable(GL_POLYGON_OFFSET_FILL);
     gl->Disable(GL_DEPTH_TEST);
+}
+
+void kn_draw_stage_sized(kn_engine *engine, const float min[3], const float max[3],
+                         const kn_geometry *casters, size_t count, size_t geometry_size)
+{
+    kn_set_stage(engine, min, max);
+    for (size_t i = 0; casters && i < count; i++) {
+        kn_drawable caster = {0};
+        kn_copy_struct(&caster.geometry, sizeof caster.geometry,
+                       (const char *)casters + i * geometry_size, geometry_size);
+        kn_cast_shadow(engine, &caster);
+    }
 }
 
 void kn_use_stage(const kn_engine *engine, const kn_pass *in)

@@ -1,14 +1,16 @@
 /* Refuses a version that asks for more than a frame or the device can hold, before it takes any. */
-#include "version.h"
+#include "planner.h"
 
 /* A frame is recorded whole before it runs, and this many commands take about 1 GiB. */
 enum { MOST_COMMANDS = 1 << 22 };
 
 static uint64_t commands_a_frame(const scene_version *version, const scene_stage *stage)
 {
+    enum { COMMANDS_AN_ALGORITHM = 16 };
     uint64_t each = 1;
     for (size_t i = 0; i < stage->wire_count; i++) each += stage->wires[i].form == FORM_LAST_REPEAT;
-    return each * stage->repeats * (stage->once ? 1 : version->substeps);
+    return (each * stage->repeats + COMMANDS_AN_ALGORITHM * stage->algorithm_count) *
+           (stage->timing == EACH_PASS ? version->substeps : 1);
 }
 
 bool kn_plan_check_commands(scene_planner *planner)
@@ -31,27 +33,18 @@ bool kn_plan_check_commands(scene_planner *planner)
                         busiest->repeats);
 }
 
-static size_t element_size(const scene_version *version, const scene_slot *slot, slot_form form)
-{
-    static const size_t pixel_sizes[] = {
-        [KN_RGBA8] = 4, [KN_RG8] = 2,      [KN_R8] = 1,      [KN_RGBA16] = 8,
-        [KN_RG16] = 4,  [KN_R16] = 2,      [KN_RGBA16F] = 8, [KN_RG16F] = 4,
-        [KN_R16F] = 2,  [KN_RGBA32F] = 16, [KN_RG32F] = 8,   [KN_R32F] = 4};
-    if (!slot->is_image && form != FORM_SHOWN) return slot->stride;
-    return pixel_sizes[slot->role == ROLE_IMAGE ? version->subject.format : KN_RGBA32F];
-}
-
-double kn_scene_store_size(const scene_version *version, const scene_slot *slot, slot_form form)
+double kn_scene_store_size(const scene_slot *slot, slot_form form)
 {
     if (!slot->forms[form].used) return 0;
-    return (double)slot->elements * (double)element_size(version, slot, form);
+    if (!slot->is_image && form != FORM_SHOWN) return (double)slot->elements * (double)slot->stride;
+    return (double)slot->width * slot->height * (double)kn_pixel_size(slot->format);
 }
 
-static double slot_size(const scene_version *version, const scene_slot *slot)
+static double slot_size(const scene_slot *slot)
 {
     double size = 0;
     for (slot_form form = FORM_NOW; form < FORM_COUNT; form++)
-        size += kn_scene_store_size(version, slot, form);
+        size += kn_scene_store_size(slot, form);
     return size;
 }
 
@@ -65,27 +58,26 @@ bool kn_plan_check_memory(scene_planner *planner, double *spare)
     double total = 0;
     for (const scene_slot *slot = version->slots; slot < version->slots + version->slot_count;
          slot++) {
-        if (!slot->is_image &&
-            kn_scene_store_size(version, slot, FORM_NOW) > (double)device.max_buffer_size)
-            return kn_plan_fail(planner, kn_plan_size_place(planner, slot),
+        if (!slot->is_image && kn_scene_store_size(slot, FORM_NOW) > (double)device.max_buffer_size)
+            return kn_plan_fail(planner, kn_plan_size_place(slot),
                                 "'%s' is too large: it has %zu elements of %zu bytes, and the "
                                 "device (%s) takes at most %llu bytes in one buffer; use fewer",
                                 slot->name, slot->elements, slot->stride, device.name,
                                 (unsigned long long)device.max_buffer_size);
-        if (slot_size(version, slot) > slot_size(version, largest)) largest = slot;
-        total += slot_size(version, slot);
+        if (slot_size(slot) > slot_size(largest)) largest = slot;
+        total += slot_size(slot);
     }
     *spare = (double)device.memory - total;
     return *spare >= 0 ||
-           kn_plan_fail(planner, kn_plan_size_place(planner, largest),
+           kn_plan_fail(planner, kn_plan_size_place(largest),
                         "the scene is too large: its buffers and images need %.0f MiB, of which "
                         "'%s' takes %.0f, and the device (%s) has %.0f MiB of memory; use fewer "
                         "elements",
-                        total / mebibyte, largest->name, slot_size(version, largest) / mebibyte,
-                        device.name, (double)device.memory / mebibyte);
+                        total / mebibyte, largest->name, slot_size(largest) / mebibyte, device.name,
+                        (double)device.memory / mebibyte);
 }
 
-kn_place kn_plan_size_place(const scene_planner *planner, const scene_slot *slot)
+kn_place kn_plan_size_place(const scene_slot *slot)
 {
-    return slot->has_size ? slot->place : planner->subject_place;
+    return slot->has_size || !slot->owner ? slot->place : slot->owner->place;
 }

@@ -1,56 +1,15 @@
-/* The names that bind themselves, near misses of them, and how planning reports a mistake. */
+/* The names that bind themselves, and near misses of them. */
+#include "planner.h"
+
 #include <ctype.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
 
-#include "version.h"
-
-const char *const kn_scene_role_names[] = {"position", "normal", "tangent", "color",
-                                           "uv",       "index",  "image",   NULL};
+const char *const kn_scene_role_names[] = {"position", "normal", "tangent", "color",   "uv",
+                                           "index",    "image",  "size",    "opacity", "rotation",
+                                           "life",     "field",  NULL};
 
 const char *const kn_scene_value_names[] = {
-    "time",       "dt",         "frame",         "count", "resolution", "bounds_min",
-    "bounds_max", "ray_origin", "ray_direction", "mouse", NULL};
-
-bool kn_plan_fail(scene_planner *planner, kn_place place, const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    vsnprintf(planner->problem, sizeof planner->problem, format, values);
-    va_end(values);
-    snprintf(planner->problem_file, sizeof planner->problem_file, "%s",
-             place.file ? place.file : "");
-    planner->problem_line = place.line;
-    planner->problem_column = place.column;
-    return false;
-}
-
-bool kn_plan_failed_call(scene_planner *planner, kn_place place)
-{
-    return kn_plan_fail(planner, place, "%s", kn_last_error(planner->kn));
-}
-
-void kn_plan_warn(scene_planner *planner, kn_place place, const char *format, ...)
-{
-    char text[512];
-    va_list values;
-    va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
-    va_end(values);
-    if (place.file)
-        kn_log(planner->kn, KN_LOG_WARNING, "%s:%u:%u: warning: %s", place.file, place.line,
-               place.column, text);
-    else
-        kn_log(planner->kn, KN_LOG_WARNING, "%s", text);
-}
-
-bool kn_plan_copy_name(scene_planner *planner, kn_place place, char *to, const char *name)
-{
-    return snprintf(to, NAME_SIZE, "%s", name) < NAME_SIZE ||
-           kn_plan_fail(planner, place, "'%.24s...' is longer than %d characters", name,
-                        NAME_SIZE - 1);
-}
+    "time",  "dt",         "frame",      "ray_origin", "ray_direction",  "mouse",
+    "count", "resolution", "bounds_min", "bounds_max", "triangle_count", NULL};
 
 size_t kn_scene_find_name(const char *const *names, const char *name)
 {
@@ -98,6 +57,33 @@ const char *kn_scene_split_form(const char *name, slot_form *form)
     return name;
 }
 
+scene_object *kn_scene_find_object(const scene_version *version, const char *name)
+{
+    EACH (scene_object, object, version->objects, version->object_count)
+        if (strcmp(object->name, name) == 0) return object;
+    return NULL;
+}
+
+scene_object *kn_scene_usual_object(const scene_version *version)
+{
+    return version->object_count == 1 ? version->objects : kn_scene_find_object(version, "");
+}
+
+scene_object *kn_scene_owner(const scene_version *version, const char *name, const char **rest)
+{
+    scene_object *owner = NULL;
+    *rest = name;
+    EACH (scene_object, object, version->objects, version->object_count) {
+        const char *prefix = *object->name ? object->name : "kn";
+        const size_t length = strlen(prefix);
+        if (strncmp(name, prefix, length) != 0 || name[length] != '_' || name + length < *rest)
+            continue;
+        owner = object;
+        *rest = name + length + 1;
+    }
+    return owner;
+}
+
 /* The prefix that `name` seems to mean, if the rest of it names another buffer. */
 static const char *mistyped_prefix(const scene_version *version, const char *name)
 {
@@ -109,20 +95,73 @@ static const char *mistyped_prefix(const scene_version *version, const char *nam
     return kn_scene_near_miss((const char *const[]){"rest", "previous", NULL}, prefix);
 }
 
-void kn_plan_check_state_name(scene_planner *planner, const scene_slot *slot)
+/* The drawn buffer that a name of state is a slip away from, or NULL. */
+static const char *mistyped_role(const scene_version *version, const char *name)
 {
-    const char *meant = kn_scene_near_miss(kn_scene_role_names, slot->name);
+    EACH (const scene_slot, slot, version->slots, version->slot_count)
+        if (slot->role < ROLE_COUNTER && *slot->name &&
+            kn_scene_near_miss((const char *const[]){slot->name, NULL}, name))
+            return slot->name;
+    return NULL;
+}
+
+/* Returns whether it warned. */
+static bool check_state_name(scene_planner *planner, const scene_slot *slot)
+{
+    const char *meant = mistyped_role(&planner->next, slot->name), *rest = NULL;
     const char *prefix = mistyped_prefix(&planner->next, slot->name);
-    const bool written = slot->written_once || slot->written_each_frame;
+    const scene_object *owner = kn_scene_owner(&planner->next, slot->name, &rest);
+    slot_form form = FORM_NOW;
+    const char *base = kn_scene_split_form(rest, &form);
     if (meant)
         kn_plan_warn(planner, slot->place, "'%s' is zeroed state; did you mean '%s'?", slot->name,
                      meant);
-    else if (prefix && !written)
+    else if (prefix && !is_written(slot))
         kn_plan_warn(planner, slot->place, "'%s' is zeroed state; did you mean '%s%s'?", slot->name,
                      prefix, strchr(slot->name, '_'));
     else if (strncmp(slot->name, "kn_", 3) == 0)
         kn_plan_warn(planner, slot->place, "names that start with kn_ are reserved; rename '%s'",
                      slot->name);
-    else if (!written)
+    else if (owner && form != FORM_NOW && !is_written(slot))
+        kn_plan_warn(planner, slot->place, "'%s' is zeroed state; did you mean '%.*s%s_%s'?",
+                     slot->name, (int)(base - rest), rest, owner->name, base);
+    else if (!is_written(slot))
         kn_plan_warn(planner, slot->place, "no kernel writes '%s', so it stays zero", slot->name);
+    else
+        return false;
+    return true;
+}
+
+static bool changes_what_is_drawn(const scene_object *object)
+{
+    for (slot_role role = ROLE_POSITION; object->slots && role <= ROLE_COUNTER; role++)
+        if (is_written(&object->slots[role])) return true;
+    return object->plays || object->texture_picture;
+}
+
+/* A foreign kernel's own name for its vertices makes them state, and then nothing moves. */
+static void check_something_shows(scene_planner *planner)
+{
+    const scene_version *version = &planner->next;
+    const scene_slot *drawn = NULL, *written = NULL;
+    EACH (const scene_object, object, version->objects, version->object_count)
+        if (changes_what_is_drawn(object)) return;
+    EACH (const scene_slot, slot, version->slots, version->slot_count) {
+        const bool shapes = slot->role == ROLE_POSITION || slot->role >= ROLE_IMAGE;
+        if (!drawn && slot->role < ROLE_COUNTER && shapes && is_used(slot)) drawn = slot;
+        if (!written && slot->role == ROLE_STATE && is_written(slot)) written = slot;
+    }
+    if (drawn && written && !*planner->scene->desc.kernels)
+        kn_plan_warn(planner, written->place,
+                     "no kernel writes anything that is drawn, and '%s' is only state; if it is "
+                     "meant to be drawn, use --bind %s=%s",
+                     written->name, written->name, drawn->name);
+}
+
+void kn_plan_check_names(scene_planner *planner)
+{
+    bool warned = false;
+    EACH (const scene_slot, slot, planner->next.slots, planner->next.slot_count)
+        if (slot->role == ROLE_STATE) warned |= check_state_name(planner, slot);
+    if (!warned) check_something_shows(planner);
 }

@@ -1,57 +1,64 @@
-/* A version's buffers and images: which survive a reload, and what the others start with. */
-#include <stdio.h>
-#include <string.h>
+/* A version's buffers and images: making them, and which survive a reload. */
+#include "planner.h"
 
-#include "version.h"
-
-/* ---- Allocating ----------------------------------------------------------------------------- */
+scene_slot *kn_scene_find_slot(const scene_version *version, const char *name)
+{
+    EACH (scene_slot, slot, version->slots, version->slot_count)
+        if (*name && strcmp(slot->name, name) == 0) return slot;
+    return NULL;
+}
 
 static bool same_layout(const scene_slot *a, const scene_slot *b)
 {
-    if (a->is_image != b->is_image || a->stride != b->stride || a->elements != b->elements)
-        return false;
-    return a->role != ROLE_STATE || a->is_image || (a->scalar == b->scalar && a->lanes == b->lanes);
+    if (a->role != b->role || a->is_image != b->is_image || a->stride != b->stride) return false;
+    if (a->is_image)
+        return a->width == b->width && a->height == b->height && a->format == b->format;
+    return a->elements == b->elements &&
+           (a->role != ROLE_STATE || (a->scalar == b->scalar && a->lanes == b->lanes));
 }
 
-static bool create_store(scene_planner *planner, scene_slot *slot, slot_form form)
+static bool is_shared(const scene_slot *slot, slot_form form)
+{
+    if (slot->role == ROLE_IMAGE)
+        return !kn_holds_integers(slot->format) && form == (slot->is_image ? FORM_NOW : FORM_SHOWN);
+    return form == FORM_NOW && slot->role != ROLE_TANGENT &&
+           (slot->role <= ROLE_ROTATION || slot->role == ROLE_COUNTER);
+}
+
+bool kn_scene_create_store(kn_context *kn, const scene_slot *slot, slot_form form,
+                           scene_store *store)
 {
     static const char *const prefixes[FORM_COUNT] = {"", "rest_", "previous_", "previous_", ""};
-    const scene_subject *subject = &planner->next.subject;
-    const kn_place place = kn_plan_size_place(planner, slot);
-    const bool drawn = slot->role != ROLE_STATE && slot->role != ROLE_TANGENT;
-    scene_store *store = &slot->forms[form];
     char label[NAME_SIZE + 16];
     snprintf(label, sizeof label, "%s%s", prefixes[form], slot->name);
-
-    if (slot->is_image || form == FORM_SHOWN) {
-        store->image = kn_create_image(
-            planner->kn,
-            &(kn_image_desc){.width = subject->width,
-                             .height = subject->height,
-                             .format = drawn ? subject->format : KN_RGBA32F,
-                             .shared = drawn && (form == FORM_NOW || form == FORM_SHOWN),
-                             .fetch = KN_WHEN_TOLD,
-                             .label = label});
-        return store->image.id || kn_plan_failed_call(planner, place);
-    }
-    store->buffer =
-        kn_create_buffer(planner->kn, &(kn_buffer_desc){.size = slot->elements * slot->stride,
-                                                        .element_size = slot->stride,
-                                                        .shared = drawn && form == FORM_NOW &&
-                                                                  slot->role != ROLE_IMAGE,
-                                                        .fetch = KN_WHEN_TOLD,
-                                                        .label = label});
-    return store->buffer.id || kn_plan_failed_call(planner, place);
+    if (slot->is_image || form == FORM_SHOWN)
+        store->image = kn_create_image(kn, &(kn_image_desc){.width = slot->width,
+                                                            .height = slot->height,
+                                                            .format = slot->format,
+                                                            .shared = is_shared(slot, form),
+                                                            .fetch = KN_WHEN_TOLD,
+                                                            .label = label});
+    else
+        store->buffer = kn_create_buffer(
+            kn, &(kn_buffer_desc){
+                    .size = slot->elements * slot->stride,
+                    .element_size =
+                        slot->role < ROLE_COUNTER || slot->role == ROLE_STATE ? slot->stride : 0,
+                    .shared = is_shared(slot, form),
+                    .fetch = KN_WHEN_TOLD,
+                    .label = label});
+    return store->buffer.id || store->image.id;
 }
 
 /* The running version's slot of this name, if its contents can be kept. */
 static const scene_slot *find_reusable_slot(scene_planner *planner, scene_slot *slot)
 {
-    const scene_version *running = &planner->scene->version;
-    const scene_slot *old = kn_scene_find_slot(running, slot->name);
-    if (!old || !old->forms[FORM_NOW].used ||
-        !kn_scene_same_subject(&running->subject, &planner->next.subject))
+    const scene_slot *old = kn_scene_find_slot(&planner->scene->version, slot->name);
+    if (!old || !is_used(old) || (slot->owner && !kn_plan_keeps(planner, slot->owner))) return NULL;
+    if (slot->picture != old->picture) {
+        planner->restarts |= slot->taken_once;
         return NULL;
+    }
     if (!*slot->type && !old->is_image && !slot->is_image) slot->stride = old->stride;
     if (same_layout(old, slot)) return old;
     planner->restarts |= *old->type || slot->role == ROLE_POSITION;
@@ -71,7 +78,7 @@ static void borrow_stores(scene_planner *planner, scene_slot *slot)
 
     /* What @once kernels once made of it is gone, and only running them again brings it back. */
     const bool from_once = slot->written_once || (slot->role == ROLE_NORMAL &&
-                                                  planner->next.slots[ROLE_POSITION].written_once);
+                                                  slot->owner->slots[ROLE_POSITION].written_once);
     planner->restarts |= old && from_once && slot->forms[FORM_REST].fresh;
 }
 
@@ -110,7 +117,7 @@ static void make_room(scene_planner *planner, double spare)
         const scene_slot *slot = &running->slots[i];
         const scene_slot *heir = kn_scene_find_slot(&planner->next, slot->name);
         for (slot_form form = FORM_NOW; form < FORM_COUNT; form++)
-            if (is_dropped(slot, heir, form)) spare -= kn_scene_store_size(running, slot, form);
+            if (is_dropped(slot, heir, form)) spare -= kn_scene_store_size(slot, form);
     }
     if (spare >= 0) return;
     planner->evicted = true;
@@ -122,118 +129,54 @@ static bool create_stores(scene_planner *planner, scene_slot *slot)
 {
     for (slot_form form = FORM_NOW; form < FORM_COUNT; form++)
         if (slot->forms[form].used && !exists(&slot->forms[form]) &&
-            !create_store(planner, slot, form))
-            return false;
+            !kn_scene_create_store(planner->kn, slot, form, &slot->forms[form]))
+            return kn_plan_failed_call(planner, kn_plan_size_place(slot));
     return true;
 }
 
-static bool load_helper(scene_planner *planner, kn_kernel *kernel, const char *name)
+/* Points that start or stop being born, or a mesh that stops playing, would be left as they are. */
+static bool changes_life(const scene_planner *planner, const scene_object *object)
 {
-    if (!kernel->id) *kernel = kn_load_kernel(planner->kn, "knead/scene/helpers.cl", name);
-    return kernel->id || kn_plan_failed_call(planner, NOWHERE);
+    const scene_object *old = kn_scene_find_object(&planner->scene->version, object->name);
+    return old && (old->has_births != object->has_births || old->has_deaths != object->has_deaths ||
+                   (old->plays && !object->plays));
 }
 
 bool kn_plan_storage(scene_planner *planner)
 {
     scene_version *version = &planner->next;
-    for (size_t i = 0; i < version->slot_count; i++)
-        if (version->slots[i].forms[FORM_NOW].used) borrow_stores(planner, &version->slots[i]);
+    EACH (scene_slot, slot, version->slots, version->slot_count)
+        if (is_used(slot)) borrow_stores(planner, slot);
     double spare = 0;
     if (!kn_plan_check_memory(planner, &spare)) return false;
     make_room(planner, spare);
-    for (size_t i = 0; i < version->slot_count; i++)
-        if (!create_stores(planner, &version->slots[i])) return false;
-    if (version->subject.kind == SUBJECT_POINTS)
-        return load_helper(planner, &planner->scene->seed_points, "seed_points");
-    if (version->slots[ROLE_IMAGE].forms[FORM_SHOWN].used)
-        return load_helper(planner, &planner->scene->show_pixels, "show_pixels");
-    return kn_plan_topology(planner);
-}
-
-/* ---- First contents ------------------------------------------------------------------------- */
-
-typedef struct model_array {
-    const void *data;
-    size_t stride;
-} model_array;
-
-static model_array find_model_array(const kn_model *model, slot_role role)
-{
-    switch (model ? role : ROLE_STATE) {
-    case ROLE_POSITION: return (model_array){model->positions, 3 * sizeof(float)};
-    case ROLE_NORMAL: return (model_array){model->normals, 3 * sizeof(float)};
-    case ROLE_TANGENT: return (model_array){model->tangents, 4 * sizeof(float)};
-    case ROLE_COLOR: return (model_array){model->colors, 4 * sizeof(float)};
-    case ROLE_UV: return (model_array){model->uvs, 2 * sizeof(float)};
-    case ROLE_INDEX: return (model_array){model->indices, sizeof(uint32_t)};
-    default: return (model_array){0};
+    EACH (scene_slot, slot, version->slots, version->slot_count)
+        if (!create_stores(planner, slot)) return false;
+    EACH (scene_object, object, version->objects, version->object_count) {
+        planner->restarts |= changes_life(planner, object);
+        if (object->mesh && !kn_plan_mesh_resources(planner, object)) return false;
     }
+    return true;
 }
-
-static void write_model_array(kn_context *kn, const scene_slot *slot, kn_buffer buffer,
-                              model_array array)
-{
-    if (array.stride == slot->stride) {
-        kn_write(kn, buffer, 0, slot->elements * slot->stride, array.data);
-        return;
-    }
-    char *spread = kn_allocate(kn, slot->elements, slot->stride);
-    if (!spread) return;
-    for (size_t i = 0; i < slot->elements; i++) {
-        float lanes[4] = {0, 0, 0, slot->role == ROLE_POSITION ? 1.0f : 0.0f};
-        memcpy(lanes, (const char *)array.data + i * array.stride, array.stride);
-        memcpy(spread + i * slot->stride, lanes, slot->stride);
-    }
-    kn_write(kn, buffer, 0, slot->elements * slot->stride, spread);
-    kn_free(kn, spread);
-}
-
-static void clear_image(kn_context *kn, kn_image image)
-{
-    kn_image_info info = {0};
-    if (kn_get_image_info(kn, image, &info) != KN_OK) return;
-    void *zeros = kn_allocate(kn, info.size, 1);
-    if (zeros) kn_write_image(kn, image, NULL, info.size, zeros);
-    kn_free(kn, zeros);
-}
-
-void kn_scene_fill_store(kn_scene *scene, const scene_slot *slot, const scene_store *store)
-{
-    kn_context *kn = scene->kn;
-    const scene_subject *subject = &scene->version.subject;
-    const model_array array = find_model_array(subject->model, slot->role);
-    const size_t size = slot->elements * slot->stride;
-    if (store->image.id) {
-        clear_image(kn, store->image);
-    } else if (array.data) {
-        write_model_array(kn, slot, store->buffer, array);
-    } else if (subject->kind == SUBJECT_POINTS && slot->role <= ROLE_NORMAL) {
-        kn_set_buffer(kn, scene->seed_points, "out", store->buffer);
-        kn_set_uint(kn, scene->seed_points, "lanes", (uint32_t)(slot->stride / sizeof(float)));
-        kn_set_int(kn, scene->seed_points, "normals", slot->role == ROLE_NORMAL);
-        kn_run(kn, scene->seed_points, slot->elements);
-    } else {
-        const float value = slot->role == ROLE_COLOR ? 1.0f : 0.0f;
-        kn_fill(kn, store->buffer, 0, size, &value, size % sizeof value ? 1 : sizeof value);
-    }
-}
-
-/* ---- Releasing ------------------------------------------------------------------------------ */
 
 void kn_scene_release(kn_scene *scene, scene_version *version, const scene_version *kept)
 {
     kn_context *kn = scene->kn;
-    for (size_t i = 0; i < version->stage_count; i++) {
-        if (version->stages[i].kernel.id) kn_destroy_kernel(kn, version->stages[i].kernel);
-        kn_free(kn, version->stages[i].wires);
+    EACH (const scene_stage, stage, version->stages, version->stage_count) {
+        if (stage->kernel.id) kn_destroy_kernel(kn, stage->kernel);
+        kn_free(kn, stage->wires);
     }
+    EACH (const scene_object, object, version->objects, version->object_count) {
+        if (object->counts_ticket.id) kn_wait(kn, object->counts_ticket, NULL);
+        if (object->tree.id) kn_destroy_tree(kn, object->tree);
+        kn_scene_free_poser(kn, object->poser);
+        kn_scene_drop_mesh(scene, object->mesh);
+    }
+    EACH (const scene_input, input, version->inputs, version->input_count)
+        kn_scene_drop_picture(scene, input->picture);
     release_stores(kn, version, kept);
-    if (version->subject.topology.id != kept->subject.topology.id)
-        kn_destroy_topology(kn, version->subject.topology);
-    if (version->subject.model != kept->subject.model) {
-        kn_free_materials(scene->engine, version->subject.materials);
-        kn_free_model(version->subject.model);
-    }
+    kn_free(kn, version->objects);
+    kn_free(kn, version->inputs);
     kn_free(kn, version->stages);
     kn_free(kn, version->slots);
     *version = (scene_version){0};
