@@ -11,12 +11,14 @@ function(knead_benchmark target)
   target_link_libraries(${target} PRIVATE knead_bench)
 endfunction()
 
-foreach(benchmark IN ITEMS kernel reload cache game effects)
+foreach(benchmark IN ITEMS kernel reload cache game effects surface fluid)
   knead_benchmark(bench_${benchmark} ${benchmark}.c)
 endforeach()
+target_link_libraries(bench_fluid PRIVATE knead::engine)
 # A benchmark that runs as a test fails on a wrong result, never on a time.
 knead_add_test(baselines.game COMMAND bench_game gl 2)
 knead_add_test(baselines.effects COMMAND bench_effects 4)
+knead_add_test(baselines.surface COMMAND bench_surface 40)
 
 # The hand-written `external` baseline calls Vulkan directly.
 find_package(Vulkan)
