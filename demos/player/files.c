@@ -1,9 +1,29 @@
 /* knead new and knead check. */
 #include <errno.h>
+#include <glib.h>
 
 #include "commands.h"
+#include "gallery.h"
 #include "host.h"
+#include "json.h"
+#include "process.h"
 #include "report.h"
+
+/* The headers are in the checkout, or installed beside the folder of programs. */
+static void write_clangd_settings(FILE *file)
+{
+    char *program = find_own_program();
+    char *folder = source_folder() ? g_build_filename(source_folder(), "kernels", NULL)
+                                   : g_canonicalize_filename("../../include",
+                                                             program ? program : "/usr/bin/knead");
+    json_text(file,
+              "If:\n  PathMatch: .*\\.cl\n"
+              "CompileFlags:\n  Add: [-xcl, -cl-std=CL1.2, -isystem, ",
+              folder);
+    fputs("]\n", file);
+    g_free(folder);
+    g_free(program);
+}
 
 bool write_starter(const char *path)
 {
@@ -12,16 +32,22 @@ bool write_starter(const char *path)
     if (!claim && errno == EEXIST) return report("%s already exists; choose another name", path);
     if (!claim) return cannot_write(path);
     fclose(claim);
-    const char *source =
-        has_extension(path, ".json") ? "assets/starter.json" : "kernels/scenes/internal/starter.cl";
+    const bool is_effect = has_extension(path, ".json"), is_clangd = has_extension(path, ".clangd");
+    const char *source = is_effect ? "assets/starter.json" : "kernels/scenes/internal/starter.cl";
     kn_output starter;
-    if (kn_open_output(&starter, path)) fputs(demo_find_file(source).data, starter.file);
+    if (kn_open_output(&starter, path) && is_clangd)
+        write_clangd_settings(starter.file);
+    else if (starter.file)
+        fputs(demo_find_file(source).data, starter.file);
     if (!starter.file || !kn_commit_output(&starter)) {
         cannot_write(path);
         remove(path);
         return false;
     }
-    printf("Wrote %s. Open it with knead run, then edit it and save.\n", path);
+    printf("Wrote %s. %s\n", path,
+           is_clangd ? "clangd now understands the .cl files in that folder and below."
+                     : "Open it with knead run, then edit it and save.");
+    if (!is_clangd && !is_effect) puts("For completion in an editor, run: knead new .clangd");
     return true;
 }
 

@@ -4,11 +4,13 @@
 
 #include "options.h"
 #include "outputs.h"
+#include "session.h"
 #include "trace.h"
 
 typedef struct host {
     const options *given;
     kn_engine *engine; /* or NULL */
+    session *session;  /* or NULL */
     outputs outputs;
     trace trace;
     bool hot_reload;
@@ -17,6 +19,7 @@ typedef struct host {
 /* Where a context's messages go. Its hooks point here, so this must not move. */
 typedef struct listener {
     trace *trace;
+    session *session;
     struct draft *draft; /* if it is not NULL, the context reads its files from there */
     bool echo_errors;    /* by default only the first is kept, for the command to say once */
     bool quiet;          /* drop warnings */
@@ -31,9 +34,5 @@ kn_context *open_context(host *self, kn_share share, listener *log);
 
 /* Destroy the contexts first. Returns false if the trace could not be written. */
 bool close_host(host *self);
-
-/* From this call on, SIGINT and SIGTERM only make `interrupted` true. */
-void catch_signals(void);
-bool interrupted(void);
 
 #endif

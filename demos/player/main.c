@@ -3,6 +3,7 @@
 
 #include "commands.h"
 #include "gallery.h"
+#include "process.h"
 #include "report.h"
 
 static void list_demos(void)
@@ -12,11 +13,11 @@ static void list_demos(void)
         printf("%-10s %s\n", list->entries[i].name, list->entries[i].summary);
 }
 
-static bool run_command(const options *given)
+static bool run_command(const options *given, session *shared)
 {
     switch (given->command) {
     case COMMAND_GALLERY:
-    case COMMAND_RUN: return play(given);
+    case COMMAND_RUN: return play(given, shared);
     case COMMAND_TUNE: return tune(given);
     case COMMAND_CHECK: return check_files(given);
     case COMMAND_INFO: return print_info(given);
@@ -34,8 +35,14 @@ int main(int argc, char **argv)
     if (!parse_options(argc, argv, &given)) return EXIT_USAGE;
     /* Past a limit on the size of files, the write fails and says so. */
     signal(SIGXFSZ, SIG_IGN);
-    if (!run_command(&given)) return EXIT_FAILURE;
-    if (fflush(stdout) == 0 && !ferror(stdout)) return EXIT_SUCCESS;
-    report("cannot write to standard output");
-    return EXIT_FAILURE;
+    static session alone;
+    session *shared = join_supervisor(sizeof *shared);
+    if (!shared && given.command <= COMMAND_RUN && given.patience > 0)
+        return supervise(&given, argv);
+    if (!shared) shared = &alone;
+
+    const bool ok = run_command(&given, shared) && ((fflush(stdout) == 0 && !ferror(stdout)) ||
+                                                    report("cannot write to standard output"));
+    shared->phase = FINISHED;
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -77,6 +77,19 @@ static bool parse_seconds(const char *text, double *seconds)
     return !*end && isfinite(*seconds) && *seconds > 0;
 }
 
+static bool parse_camera(const char *text, options *parsed)
+{
+    size_t count = 0;
+    char *end = NULL;
+    do {
+        parsed->camera[count] = strtod(text, &end);
+        if (end == text || !isfinite((float)parsed->camera[count++])) return false;
+        text = end + 1;
+    } while (*end == ',' && count < 6);
+    parsed->camera_count = count;
+    return !*end && (count == 2 || ((count == 3 || count == 6) && parsed->camera[2] > 0));
+}
+
 static bool parse_share(const char *text, kn_share *share)
 {
     for (*share = KN_SHARE_AUTO; *share < KN_SHARE_NONE; ++*share)
@@ -105,6 +118,8 @@ static const flag flags[] = {
     {"-I", 'I', SCENE | CHECK, "a folder"},
     {"--draw", 'w', SCENE, "points, sprites or splat"},
     {"--validate", 'v', PLAY, NULL},
+    {"--patience", 'e', PLAY, "seconds, or 0 to run unwatched in one process"},
+    {"--camera", 'C', PLAY, "YAW,PITCH in degrees, then perhaps ,DISTANCE and then ,X,Y,Z"},
     {"--share", 'a', SCENE, "auto, gl, external, mapped or copy"},
     {"--device", 'd', SCENE | CHECK | INFO, "part of a device's name"},
     {"--size", 'z', SCENE, "WxH, each from 1 to 16384"},
@@ -158,6 +173,8 @@ static bool store(options *parsed, int key, const char *value)
     case 'z': return kn_parse_size(value, LARGEST_WINDOW, &parsed->width, &parsed->height);
     case 'f': return kn_parse_count(value, UINT64_MAX, &parsed->frames);
     case 't': return parse_seconds(value, &parsed->dt);
+    case 'e': return parse_seconds(value, &parsed->patience) || strcmp(value, "0") == 0;
+    case 'C': return parse_camera(value, parsed);
     case 'p':
         if (!kn_parse_count(value, SIZE_MAX, &count)) return false;
         demo->points = (size_t)count;
@@ -241,7 +258,7 @@ static bool take_command(options *parsed)
 bool parse_options(int argc, char **argv, options *parsed)
 {
     bool given[FLAG_COUNT] = {0};
-    *parsed = (options){.width = 1280, .height = 720};
+    *parsed = (options){.width = 1280, .height = 720, .patience = 8};
     if (!parse_flags(argc, argv, parsed, given)) return false;
     if (given[flag_with_key('h') - flags])
         parsed->command = COMMAND_HELP;
@@ -268,6 +285,7 @@ void print_help(void)
          "  knead run SCENE          open a built-in demo, a .cl scene or a .json effect\n"
          "  knead list               list the built-in demos\n"
          "  knead new FILE           write a starter .cl scene or .json effect\n"
+         "  knead new .clangd        let an editor find <knead/*.cl>\n"
          "  knead check FILE...      look for mistakes, and run nothing\n"
          "    --wiring               in a scene's comments and arguments too\n"
          "  knead tune SCENE         search group sizes and @tune values; remember the best\n"
@@ -294,7 +312,9 @@ void print_help(void)
          "  --headless                       use EGL; no display is needed\n"
          "  --frames N                       stop after N frames, at a fixed step\n"
          "  --dt SECONDS                     the fixed step; 1/60 by default\n"
-         "  --validate                       name the kernel that writes a NaN or past an end\n"
+         "  --validate                       name the kernel that writes a NaN or out of bounds\n"
+         "  --patience SECONDS               how long one kernel may run; 8 by default\n"
+         "  --camera YAW,PITCH,DISTANCE      the first view, in degrees\n"
          "\n"
          "Files to write:\n"
          "  --screenshot FILE.png            the last frame\n"

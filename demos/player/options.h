@@ -28,6 +28,9 @@ typedef struct options {
     uint32_t samples; /* 0: the engine's choice */
     uint64_t frames;  /* 0: until it is closed */
     double dt;        /* 0: real time */
+    double patience;  /* in seconds; 0: one process, and no limit */
+    double camera[6]; /* as --camera gives them */
+    size_t camera_count;
     bool headless, validate, json, wiring;
     const char *screenshot, *record, *trace, *export_path, *stats;
 } options;

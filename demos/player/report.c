@@ -3,8 +3,6 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "panel/programs.h"
-
 bool report(const char *format, ...)
 {
     char line[2048];
@@ -31,19 +29,14 @@ void report_diagnostics(kn_context *kn, kn_program program)
     }
 }
 
-static void report_slider(kn_context *kn, kn_kernel kernel, const kn_kernel_info *info,
-                          const kn_arg_info *arg, void *user)
+void report_unsaved_sliders(const saved_demo *demo)
 {
-    (void)kn, (void)kernel, (void)info, (void)user;
-    if (!panel_is_adjusted(arg)) return;
-    char lanes[512] = "";
-    for (uint32_t i = 0; i < arg->lanes; i++)
-        snprintf(lanes + strlen(lanes), sizeof lanes - strlen(lanes), "%s%.7g", i ? "," : "",
-                 arg->value[i]);
-    report("not saved, in %s: --set %s=%s", arg->place.file, arg->name, lanes);
-}
-
-void report_unsaved_sliders(kn_context *kn)
-{
-    panel_each_param(kn, report_slider, NULL);
+    for (size_t i = 0; i < demo->slider_count && i < MOST_SAVED_SLIDERS; i++) {
+        const saved_slider *slider = &demo->sliders[i];
+        char lanes[512] = "";
+        for (uint32_t lane = 0; lane < slider->lanes && lane < 16; lane++)
+            snprintf(lanes + strlen(lanes), sizeof lanes - strlen(lanes), "%s%.7g", lane ? "," : "",
+                     slider->value[lane]);
+        report("not saved, in %s: --set %s=%s", demo->name, slider->arg, lanes);
+    }
 }

@@ -6,6 +6,8 @@
 
 #include <knead/layer.h>
 
+#include "session.h"
+
 /* Prints one line, and returns false. */
 bool report(const char *format, ...) KN_PRINTF(1, 2);
 
@@ -14,6 +16,6 @@ void report_diagnostics(kn_context *kn, kn_program program);
 
 /* Prints each slider that has moved from its value in the file, so that a failure does not lose it.
  */
-void report_unsaved_sliders(kn_context *kn);
+void report_unsaved_sliders(const saved_demo *demo);
 
 #endif

@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "gallery.h"
 #include "instance.h"
+#include "process.h"
 #include "report.h"
 
 /* Enough for @once kernels to have run and for state to be more than zeros. */

@@ -19,6 +19,7 @@ typedef struct kn_drawing {
     kn_camera camera;
     kn_look look;
     GLuint image;
+    bool image_is_fitted, image_is_sharp;
     bool has_solids, has_blended, has_glow;
 } kn_drawing;
 

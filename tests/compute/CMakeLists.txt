@@ -21,7 +21,7 @@ endforeach()
 foreach(name buffers tickets images arguments launches timings programs includes guards notes
              macro_kernels text sliders
              handles layer_api fallbacks cache save_params tune limits program_failures
-             device_lost)
+             device_lost progress)
   add_fixture_test(compute.${name} ${name})
 endforeach()
 

@@ -11,7 +11,7 @@ function(knead_engine_test name)
   knead_add_test(engine.${name} COMMAND test_engine_${name} ${ARGN} LABELS engine)
 endfunction()
 
-foreach(name models real_models bad_models camera render export shaders window effects)
+foreach(name models real_models bad_models camera render export shaders snapshot window effects)
   knead_engine_test(${name})
 endforeach()
 knead_add_test(engine.effects.gl33 COMMAND test_engine_effects LABELS engine ENVIRONMENT

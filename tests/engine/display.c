@@ -63,15 +63,16 @@ long xdotool(const char *format, ...)
     return number;
 }
 
-static bool has_window(void *process)
+static bool has_window(void *window)
 {
-    return xdotool("search --onlyvisible --pid %d", *(int *)process) != 0;
+    return (*(long *)window = xdotool("search --onlyvisible --name Knead$")) != 0;
 }
 
-long display_find_window(int process)
+long display_find_window(void)
 {
-    assert_true(test_wait_until(has_window, &process));
-    return xdotool("search --onlyvisible --pid %d", process);
+    long window = 0;
+    assert_true(test_wait_until(has_window, &window));
+    return window;
 }
 
 void display_capture(long window, capture *shot)

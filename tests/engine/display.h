@@ -12,8 +12,8 @@ void display_close(void);
 /* Runs xdotool with these words, which single spaces part. Returns the number that it prints. */
 long xdotool(const char *format, ...) TEST_PRINTF(1, 2);
 
-/* Waits for the process to show a window. */
-long display_find_window(int process);
+/* Waits for a window of Knead's to show. */
+long display_find_window(void);
 
 typedef struct capture {
     int width, height;

@@ -2,9 +2,10 @@
 #include "display.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 #define SCENE(level, color)                                                                        \
-    "// @image 16x16 rgba8\n"                                                                      \
+    "// @image 16x15 rgba8\n"                                                                      \
     "kernel void paint(write_only image2d_t image,\n"                                              \
     "                  float level) // @param " level " [0, 1] is how bright\n"                    \
     "{\n"                                                                                          \
@@ -102,11 +103,11 @@ static void drag_the_slider_to_its_end(void)
 static void start(const char *text, bool strict)
 {
     path = test_write(test_join(test_folder(), "live scène.cl"), text);
-    const char *const plain[] = {player, "run", path, "--size", "640x600", NULL};
+    const char *const plain[] = {player, "run", path, "--size", "640x600", "--patience", "3", NULL};
     const char *const checked[] = {player,       "run",      path,      "--size", "640x600",
                                    "--validate", "--frames", "1000000", NULL};
     process = test_start(strict ? checked : plain, NULL);
-    window = display_find_window(process.id);
+    window = display_find_window();
     xdotool("windowfocus %ld", window);
 }
 
@@ -176,6 +177,86 @@ static void a_run_that_fails_prints_the_unsaved_sliders(void **state)
     test_free_output(&output);
 }
 
+/* The player says what happened only once the old window has gone. */
+static void follow_to_new_window(const char *message)
+{
+    expect_text(process.err_path, message);
+    window = display_find_window();
+    assert_true(test_wait_until(shows_an_error, NULL));
+    assert_int_equal(shot.width, 704);
+}
+
+static void it_survives_a_wild_write_and_an_endless_loop(void **state)
+{
+    (void)state;
+    start(SCENE("0.2", "level, 0, 0"), false);
+    expect((view){0x330000, .panel = true});
+    xdotool("windowmove %ld 130 70 windowsize %ld 704 660", window, window);
+    drag_the_slider_to_its_end();
+    usleep(600000); /* the player notes its window's place four times a second */
+
+    test_write(path,
+               SCENE("0.2", "level, 0, 0") "kernel void wild(global int *a) { a[1L << 44] = 1; }");
+    follow_to_new_window("kernel 'wild'");
+
+    /* A GPU must never get a loop with no end. This one takes some seconds there. */
+    test_write(path, SCENE("0.2", "level, 0, 0") "kernel void spin(global volatile uint *a) {\n"
+                                                 "#ifdef KN_CPU\n for (;;) *a = 1;\n#else\n"
+                                                 " if (!get_global_id(0) && !get_global_id(1))\n"
+                                                 "  for (int i = 0; i < 30000000; i++) *a += 1;\n"
+                                                 "#endif\n}\n");
+    follow_to_new_window("kernel 'spin' did not come back");
+
+    test_write(path, SCENE("0.2", "0, level, 0"));
+    expect((view){0x00ff00, .panel = true});
+    test_output where = test_run(
+        (const char *[]){"xdotool", "search", "--name", "Knead$", "getwindowgeometry", NULL}, NULL);
+    assert_contains(where.out, "130,70");
+    test_free_output(&where);
+    xdotool("windowfocus %ld", window);
+    quit_with_escape();
+}
+
+/* Green counts the frames, so it shows whether one was added. */
+#define COUNTING(blue)                                                                             \
+    "// @image 16x15 rgba8\n"                                                                      \
+    "kernel void paint(global float4 *image, global int *frames,\n"                                \
+    "                  float level) // @param 0.2 [0, 1]\n"                                        \
+    "{ int i = get_global_id(1) * 16 + get_global_id(0);\n"                                        \
+    "  image[i] = (float4)(level, ++frames[i] % 256 / 255.0f, " blue ", 1); }\n"
+
+static bool stands_still(void *user)
+{
+    const uint32_t before = look().color;
+    usleep(300000);
+    return (*(uint32_t *)user = look().color) == before;
+}
+
+static bool shows_the_panel(void *user)
+{
+    (void)user;
+    return look().panel;
+}
+
+static void a_paused_frame_is_repeated_after_each_change(void **state)
+{
+    (void)state;
+    uint32_t paused = 0;
+    start(COUNTING("0"), false);
+    assert_true(test_wait_until(shows_the_panel, NULL));
+    xdotool("key space");
+    assert_true(test_wait_until(stands_still, &paused));
+    test_write(path, COUNTING("1"));
+    expect((view){paused | 0xff, .panel = true});
+    const place knob = find_patch(KNOB);
+    xdotool("mousemove --window %ld %d %d mousedown 1 sleep 0.2 mousemove --window %ld 600 %d",
+            window, knob.x, knob.y, window, knob.y);
+    expect((view){paused | 0xff00ff, .panel = true});
+    xdotool("mouseup 1 key period");
+    expect((view){(paused + 0x100) | 0xff00ff, .panel = true});
+    quit_with_escape();
+}
+
 static int end_player(void **state)
 {
     (void)state;
@@ -195,6 +276,8 @@ int main(int argc, char **argv)
         cmocka_unit_test_teardown(drag_save_edit_break_and_mend, end_player),
         cmocka_unit_test_teardown(a_window_that_starts_on_a_broken_file_waits, end_player),
         cmocka_unit_test_teardown(a_run_that_fails_prints_the_unsaved_sliders, end_player),
+        cmocka_unit_test_teardown(it_survives_a_wild_write_and_an_endless_loop, end_player),
+        cmocka_unit_test_teardown(a_paused_frame_is_repeated_after_each_change, end_player),
     };
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
     free(shot.pixels);

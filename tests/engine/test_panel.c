@@ -1,6 +1,7 @@
 /* The panel's logic, and its drawing on a headless engine. */
 #include "fixture.h"
 
+#include <geometry.h>
 #include <inspect.h>
 #include <panel.h>
 #include <programs.h>
@@ -46,13 +47,51 @@ static void a_summary_reads_each_type_and_skips_padding(void **state)
     assert_int_equal(panel_list_buffers(in->kn, buffers), 3);
 
     panel_summary found = inspect(in, &buffers[0], "spread");
-    assert_true(found.elements == 2 && found.value_count == 6 && found.nans == 2);
-    assert_true(found.min == -3 && found.max == 5 && found.first[3] == 4);
+    assert_true(buffers[0].elements == 2 && buffers[0].columns == 3 && found.nans == 2);
+    assert_true(found.min == -3 && found.max == 5);
     found = inspect(in, &buffers[1], "small");
-    assert_true(found.min == -2.5 && found.max == 1 && found.nans == 1 &&
-                found.first[3] == 0x1p-24);
+    assert_true(found.min == -2.5 && found.max == 1 && found.nans == 1 && found.first_nan == 2);
+    double last = 0;
+    assert_int_equal(panel_read_elements(in->kn, &buffers[1], 3, 1, &last), KN_OK);
+    assert_true(last == 0x1p-24);
     found = inspect(in, &buffers[2], "whole");
     assert_true(found.min == -300 && found.max == 7);
+}
+
+static void packed_elements_get_columns_and_colours(void **state)
+{
+    const setting *in = *state;
+    bind(in, "whole", (const int16_t[]){0, 0, 3, 4, 6, 8}, 12);
+    panel_buffer buffers[PANEL_MOST_BUFFERS];
+    assert_int_equal(panel_list_buffers(in->kn, buffers), 1);
+    assert_false(panel_regroup(buffers, 4));
+    assert_true(panel_regroup(buffers, 3) && buffers->columns == 2);
+    float colors[3][3];
+    double range[2];
+    assert_int_equal(panel_color_elements(in->kn, buffers, 2, *colors, range), KN_OK);
+    assert_true(range[0] == 0 && range[1] == 10);
+    assert_true(colors[0][1] < colors[1][1] && colors[1][1] < colors[2][1]);
+}
+
+static void the_geometry_is_framed_and_picked_as_it_is_now(void **state)
+{
+    const setting *in = *state;
+    static const float places[] = {0, 0, -1, NAN, 0, 0, 0, 0, 1, 7, 2, 0};
+    const kn_buffer buffer = kn_create_buffer(
+        in->kn, &(kn_buffer_desc){.size = sizeof places, .data = places, .shared = true});
+    const kn_geometry points = {4, .position = {kn_gl_buffer(in->kn, buffer), 3}};
+    float box[2][3];
+    assert_true(
+        panel_find_bounds(in->engine, (const kn_geometry *[]){&points, NULL}, box[0], box[1]));
+    assert_memory_equal(box, ((const float[]){0, 0, -1, 7, 2, 1}), sizeof box);
+
+    const kn_camera front = {.distance = 5, .fov = 0.6f, .radius = 1};
+    kn_input input = {100, 100, .mouse = {0.5f, 0.5f}};
+    size_t vertex = 0;
+    assert_true(panel_find_vertex(in->engine, &points, &front, &input, &vertex));
+    assert_int_equal(vertex, 2);
+    input.mouse[1] = 0;
+    assert_false(panel_find_vertex(in->engine, &points, &front, &input, &vertex));
 }
 
 static void check_file(const char *path, const char *expected)
@@ -138,6 +177,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_summary_reads_each_type_and_skips_padding, start, stop),
+        cmocka_unit_test_setup_teardown(packed_elements_get_columns_and_colours, start, stop),
+        cmocka_unit_test_setup_teardown(the_geometry_is_framed_and_picked_as_it_is_now, start,
+                                        stop),
         cmocka_unit_test_setup_teardown(only_what_has_not_been_reverted_is_saved, start, stop),
         cmocka_unit_test_setup_teardown(a_hidden_panel_draws_nothing_but_errors, start, stop),
     };

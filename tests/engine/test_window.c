@@ -105,7 +105,7 @@ int main(void)
     kn_error error;
     engine = kn_create_engine(&(kn_engine_desc){.width = 160, .height = 120}, &error);
     if (!engine) test_die("%s", error.text);
-    window = display_find_window(getpid());
+    window = display_find_window();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_mouse_and_keys_arrive),
         cmocka_unit_test(the_window_shows_what_is_read_back_at_any_size),

@@ -11,7 +11,7 @@ function(player_test_program name)
   add_dependencies(test_player_${name} knead)
 endfunction()
 
-foreach(name commands demos failures limits mistakes outputs overwriting reload writing)
+foreach(name commands demos failures limits mistakes outputs overwriting recovery reload writing)
   player_test_program(${name})
   knead_add_test(player.${name} COMMAND test_player_${name} LABELS player)
 endforeach()

@@ -62,6 +62,17 @@ void save_file(const char *path, const char *text)
     assert_int_equal(rename(test_write(test_path("saving"), text), path), 0);
 }
 
+int find_worker(test_process player)
+{
+    char path[64], children[64] = "";
+    snprintf(path, sizeof path, "/proc/%d/task/%d/children", player.id, player.id);
+    FILE *file = fopen(path, "r");
+    if (!file) test_die("cannot read %s", path);
+    assert_non_null(fgets(children, sizeof children, file));
+    fclose(file);
+    return (int)strtol(children, NULL, 10);
+}
+
 test_output stop_player(test_process player, int signal_number)
 {
     kill(player.id, signal_number);

@@ -101,6 +101,9 @@ void await_frame(const char *trace);
 /* Saves by renaming over the file, as editors do. */
 void save_file(const char *path, const char *text);
 
+/* The id of the process that draws, once there is one. */
+int find_worker(test_process player);
+
 test_output stop_player(test_process player, int signal_number);
 
 #endif

@@ -67,6 +67,16 @@ static void new_writes_a_scene_that_runs_and_overwrites_nothing(void **state)
     assert_one_line(knead("new", test_path("absent/a.cl")), 1, "cannot write");
 }
 
+static void new_tells_clangd_where_the_kernel_headers_are(void **state)
+{
+    (void)state;
+    assert_contains(knead("new", test_path("hint.cl")).out, "knead new .clangd");
+    assert_quiet_success(knead("new", test_path(".clangd")));
+    char *settings = keep(test_read(test_path(".clangd"), NULL));
+    assert_contains(strsep(&settings, "\""), "-xcl");
+    assert_non_null(keep(test_read(test_join(strsep(&settings, "\""), "knead/noise.cl"), NULL)));
+}
+
 static void check_reports_every_file_with_true_places(void **state)
 {
     (void)state;
@@ -115,6 +125,7 @@ int main(void)
         cmocka_unit_test(help_and_version_need_no_device),
         cmocka_unit_test(bad_usage_exits_with_2_and_names_the_word),
         cmocka_unit_test(new_writes_a_scene_that_runs_and_overwrites_nothing),
+        cmocka_unit_test(new_tells_clangd_where_the_kernel_headers_are),
         cmocka_unit_test(check_reports_every_file_with_true_places),
         cmocka_unit_test(info_tries_each_way_to_share),
     };

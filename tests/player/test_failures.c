@@ -64,6 +64,7 @@ static void flags_that_do_not_fit_the_scene(void **state)
     assert_one_line(run_scene("scale", "--bind", "points=position"), 1, "'points'",
                     "rest_position");
     assert_one_line(run_scene("scale", "--kernel", "grow"), 1, "'grow'", "it has: scale");
+    assert_one_line(run_scene("scale", "--set", "position=1"), 1, "only a number or a vector");
     assert_one_line(run_scene("scale", "--2d"), 1, "grid:N");
     assert_one_line(run_scene("julia", "--export", test_path("a.obj")), 1, "--screenshot");
 }

@@ -175,6 +175,27 @@ static void a_point_has_its_own_size_and_opacity(void **state)
     assert_true(faint > 0.1 * whole && faint < 0.6 * whole);
 }
 
+static void an_image_keeps_its_shape_and_can_show_its_pixels(void **state)
+{
+    (void)state;
+    const char *scene = test_write(
+        test_path("square.cl"),
+        "// @image 2x2\n// @draw pixels\nkernel void k(global float4 *image)\n"
+        "{ image[get_global_id(1) * 2 + get_global_id(0)].x = 1 - get_global_id(0); }\n");
+    const picture shown = shoot(scene, NULL, NULL);
+    assert_int_equal(count_mostly(shown, 0), 24 * 48);
+    assert_int_equal(pixel_at(shown, 8, 0)[0], 255);
+    assert_int_equal(pixel_at(shown, 31, 47)[0], 255);
+}
+
+static void a_flag_outranks_the_scenes_camera(void **state)
+{
+    (void)state;
+    const picture behind = shoot(SCENE("textured"), "--camera", "180,89");
+    assert_true(is_mostly(pixel_at(behind, 21, 24), 2));
+    assert_one_line(run_scene("scale", "--camera", "1,2,3,4"), 2, "YAW,PITCH");
+}
+
 static void a_stage_has_a_ground_that_takes_shadows(void **state)
 {
     (void)state;
@@ -202,6 +223,8 @@ int main(void)
         cmocka_unit_test(a_mesh_wears_a_computed_image_or_a_file),
         cmocka_unit_test(copies_are_drawn_with_their_points_size_and_colour),
         cmocka_unit_test(a_point_has_its_own_size_and_opacity),
+        cmocka_unit_test(an_image_keeps_its_shape_and_can_show_its_pixels),
+        cmocka_unit_test(a_flag_outranks_the_scenes_camera),
         cmocka_unit_test(a_stage_has_a_ground_that_takes_shadows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -121,7 +121,8 @@ static void a_disk_that_fills_up_leaves_every_old_file(void **state)
     const test_process player = start_scene("scale", WORDS(OUTPUTS), NULL);
     await_frame("trace.json");
     assert_file_is("trace.json", "old");
-    assert_int_equal(prlimit(player.id, RLIMIT_FSIZE, &(struct rlimit){300, 300}, NULL), 0);
+    assert_int_equal(prlimit(find_worker(player), RLIMIT_FSIZE, &(struct rlimit){300, 300}, NULL),
+                     0);
     const test_output output = stop_player(player, SIGTERM);
     assert_int_equal(output.code, 1);
     assert_int_equal(count_parts(output.err, "File too large"), 4);

@@ -151,7 +151,7 @@ typedef struct kn_desc {
     kn_share share;         /* by default KNEAD_SHARE, else automatic */
     kn_fetch fetch;
     bool hot_reload;       /* watch programs and effects, and rebuild them on another thread */
-    bool validate;         /* check each launch for NaNs and writes past a buffer's end; slow */
+    bool validate;         /* check each launch for NaNs and writes outside a buffer; slow */
     bool no_cache;         /* neither read nor write binaries and tuning results */
     const char *cache_dir; /* by default KNEAD_CACHE_DIR, else the platform's */
     const char *const *include_dirs; /* for every program; the list ends with NULL */
@@ -174,6 +174,12 @@ typedef struct kn_desc {
     void (*trace)(void *user, const kn_span *span);
 
     uint64_t cache_limit; /* for binaries; by default 256 MiB */
+
+    /* For a crash report or a watchdog. It gets the names of your kernels that the device is about
+     * to run, as "'a'" or "'a' or 'b'", and NULL once Knead has seen them end. To tell them apart,
+     * Knead then waits between kernels: always on a CPU, and on a GPU around new code and after
+     * each 0.1 s of work. It runs on the thread that uses the context. Since 0.2.0. */
+    void (*running)(void *user, const char *kernels);
 } kn_desc;
 
 /* Returns NULL, with the cause in the log, if no device matches or the way to share that was

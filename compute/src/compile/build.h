@@ -90,11 +90,13 @@ typedef struct kn_job {
     const kn_device *device;
     const kn_recipe *recipe;
     const kn_tuning *tuning;
-    cl_context compiler; /* kn->cl, or the builder's own */
+    cl_context compiler; /* kn->cl. For a reload it is the builder's own, or NULL if it has none */
     kn_build *build;
     const char *options;
     const kn_repeats *repeats;
 } kn_job;
+
+cl_context kn_compiler_of(const kn_job *job); /* never NULL */
 
 /* NULL only for lack of memory; otherwise `status` and `diagnostics` tell how it went. */
 kn_build *kn_make_build(const kn_context *kn, const kn_recipe *recipe, const kn_tuning *tuning,

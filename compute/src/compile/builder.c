@@ -48,7 +48,7 @@ static void rebuild(kn_context *kn, kn_watch *watch, kn_arena *scratch)
     watch->building = true;
     kn_monitor_unlock(builder->monitor);
 
-    cl_context compiler = builder->compiler ? builder->compiler : kn->cl;
+    cl_context compiler = builder->compiler;
     kn_build *build = watch->make(kn, &watch->recipe, &tuning, compiler);
     /* If this fails, the first launch that needs it tries again and says why. */
     if (build && build->status == KN_OK && wants_limited)

@@ -17,6 +17,16 @@ static const char *build_log(const kn_job *job, cl_program program)
     return log;
 }
 
+cl_context kn_compiler_of(const kn_job *job)
+{
+    return job->compiler ? job->compiler : job->kn->cl;
+}
+
+static bool is_pocl(const kn_job *job)
+{
+    return strstr(job->device->info.platform, "Portable Computing Language");
+}
+
 enum { OPTIONS_SIZE = 128 };
 
 /* PoCL keeps a build's log under its options and its preprocessed text. Without the code's hash
@@ -26,9 +36,9 @@ enum { OPTIONS_SIZE = 128 };
  * option only after a tab; a version that does not split there sees a longer define. */
 static const char *driver_options(const kn_job *job, char options[OPTIONS_SIZE])
 {
-    const bool is_pocl = strstr(job->device->info.platform, "Portable Computing Language");
     snprintf(options, OPTIONS_SIZE, "%s -DKNEAD_TEXT_%llx=1%s", job->options,
-             (unsigned long long)job->build->code.low, is_pocl ? "\t-fno-caret-diagnostics" : "");
+             (unsigned long long)job->build->code.low,
+             is_pocl(job) ? "\t-fno-caret-diagnostics" : "");
     return options;
 }
 
@@ -37,7 +47,7 @@ kn_status kn_build_source(const kn_job *job, const char *text, cl_program *progr
 {
     cl_int error;
     *log = "";
-    *program = clCreateProgramWithSource(job->compiler, 1, &text, NULL, &error);
+    *program = clCreateProgramWithSource(kn_compiler_of(job), 1, &text, NULL, &error);
     KN_TRY(kn_check_cl(problem, error, "clCreateProgramWithSource"));
     const uint64_t start = kn_now();
     error = clBuildProgram(*program, 1, &job->device->id,
@@ -141,10 +151,13 @@ static kn_status compile_text(const kn_job *job, const char *text, kn_arena *scr
     kn_text_add(&entry, log, strlen(log) + 1);
     if (scratch->failed) return kn_set_out_of_memory(problem);
 
-    const bool elsewhere = job->compiler != job->kn->cl;
+    const bool elsewhere = kn_compiler_of(job) != job->kn->cl;
+    /* To give a binary, PoCL compiles each kernel once more, under a lock that every launch takes.
+     * That would stall the frames, so a reload is left to PoCL's own cache. */
+    const bool caches = job->kn->desc.cache_dir && (job->compiler || !is_pocl(job));
     const uint64_t start = kn_now();
-    const bool has_binary = (elsewhere || job->kn->desc.cache_dir) &&
-                            add_binary(build->program, &entry, problem) == KN_OK;
+    const bool has_binary =
+        (elsewhere || caches) && add_binary(build->program, &entry, problem) == KN_OK;
     build->driver_ms += (double)(kn_now() - start) / 1e6;
     if (elsewhere && !has_binary) return problem->status;
     if (elsewhere) drop_program(build);

@@ -140,8 +140,9 @@ static kn_status run_kernel(const kn_job *job, cl_program program, cl_long *answ
     cl_mem out = NULL;
     cl_command_queue queue = NULL;
     cl_kernel kernel = clCreateKernel(program, "knead_probe", &error);
-    if (!error) queue = clCreateCommandQueue(job->compiler, job->device->id, 0, &error);
-    if (!error) out = clCreateBuffer(job->compiler, CL_MEM_COPY_HOST_PTR, size, answers, &error);
+    if (!error) queue = clCreateCommandQueue(kn_compiler_of(job), job->device->id, 0, &error);
+    if (!error)
+        out = clCreateBuffer(kn_compiler_of(job), CL_MEM_COPY_HOST_PTR, size, answers, &error);
     if (!error) error = clSetKernelArg(kernel, 0, sizeof out, &out);
     if (!error) error = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL);
     if (!error) error = clEnqueueReadBuffer(queue, out, CL_TRUE, 0, size, answers, 0, NULL, NULL);

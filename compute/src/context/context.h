@@ -27,6 +27,7 @@ struct kn_context {
     struct kn_frame *frame;
     struct kn_timer *timer;
     struct kn_builder *builder;
+    struct kn_progress *progress;
 
     uint64_t serial;
     kn_pool buffers, images, programs, kernels;

@@ -1,6 +1,7 @@
 /* Submitting the batch: its shared objects are taken from GL, used and given back. */
 #include "context/context.h"
 #include "launch/enqueue.h"
+#include "launch/progress.h"
 #include "launch/timing.h"
 #include "program/kernel.h"
 #include "share/share.h"
@@ -19,7 +20,9 @@ static kn_status run_commands(kn_context *kn)
     kn_status first_failure = KN_OK;
     size_t launches = 0;
     const kn_launch_command *previous = NULL;
+    const kn_command *next_run = kn->frame->first;
     for (kn_command *command = kn->frame->first; command; command = command->next) {
+        if (command == next_run) next_run = kn_start_run(kn, command);
         const bool is_launch = command->kind == KN_COMMAND_LAUNCH;
         if (is_launch) command->launch.previous = previous;
         const bool sampled = is_launch && kn_should_time(kn, &command->launch, launches++);
@@ -27,11 +30,13 @@ static kn_status run_commands(kn_context *kn)
         const uint64_t queued = tracked ? kn_now() : 0;
         kn_events events = {0}, *wanted = tracked ? &events : NULL;
         kn_problem problem;
-        const kn_status status = is_launch && kn->desc.validate
-                                     ? kn_enqueue_checked(kn, &command->launch, wanted, &problem)
-                                     : kn_enqueue(kn, command, wanted, &problem);
+        kn_status status = is_launch && kn->desc.validate
+                               ? kn_enqueue_checked(kn, &command->launch, wanted, &problem)
+                               : kn_enqueue(kn, command, wanted, &problem);
         previous = is_launch && status == KN_OK && !kn->desc.validate ? &command->launch : NULL;
         if (tracked) kn_track_command(kn, command, events, status, queued);
+        if (status == KN_OK && command->next == next_run)
+            status = kn_end_run(kn, !next_run, &problem);
         if (status != KN_OK) kn_report(kn, subject_of(command), &problem);
         if (first_failure == KN_OK) first_failure = status;
     }
@@ -71,7 +76,9 @@ kn_status kn_submit(kn_context *kn)
         const uint64_t start = kn->desc.trace ? kn_now() : 0;
         const uint64_t hand_overs = kn->counters.hand_overs;
         if (!kn->in_pair) kn_gather_timings(kn); /* as there may never be a kn_begin to do it */
+        kn_watch_call(kn, true);
         status = hand_over_and_run(kn);
+        kn_watch_call(kn, false);
         if (kn->desc.trace)
             kn_trace(kn, kn->counters.hand_overs == hand_overs ? "submit" : "hand-over",
                      KN_TRACK_HOST, start, kn_now());
@@ -88,7 +95,8 @@ kn_status kn_finish(kn_context *kn)
     if (!kn) return KN_ERROR_USAGE;
     const kn_status status = kn_submit(kn);
     kn_problem problem;
-    if (KN_CL(&problem, clFinish, kn->queue)) return kn_report(kn, "kn_finish", &problem);
-    kn_gather_timings(kn);
-    return status;
+    kn_watch_call(kn, true);
+    const bool finished = kn_finish_queue(kn, &problem) == KN_OK;
+    kn_watch_call(kn, false);
+    return finished ? status : kn_report(kn, "kn_finish", &problem);
 }

@@ -1,5 +1,6 @@
 /* Asking whether a ticket's work is done, and waiting for it. */
 #include "context/context.h"
+#include "launch/progress.h"
 #include "launch/timing.h"
 
 static bool is_issued(const kn_context *kn, kn_ticket ticket)
@@ -30,12 +31,14 @@ static void wait_until_collected(kn_context *kn, uint64_t ticket)
         kn_submit(kn);
         break;
     }
+    kn_watch_call(kn, true);
     while (timer->next_unfinished_ticket <= ticket && timer->pending.count) {
         cl_event oldest = kn_last_event(&timer->pending.items[0].events);
         if (oldest && clWaitForEvents(1, &oldest) != CL_SUCCESS)
             kn_check_for_loss(kn, KN_ERROR_DRIVER);
         kn_gather_timings(kn);
     }
+    kn_watch_call(kn, false);
 }
 
 kn_status kn_wait(kn_context *kn, kn_ticket ticket, double *ms)

@@ -1,6 +1,7 @@
 /* Creating and destroying a context, which are the only jobs that know every floor. */
 #include "compile/builder.h"
 #include "context/context.h"
+#include "launch/progress.h"
 #include "launch/timing.h"
 #include "lifecycle/choose_device.h"
 #include "objects/storage.h"
@@ -16,6 +17,7 @@ typedef struct context_block {
     kn_frame frame;
     kn_timer timer;
     kn_builder builder;
+    kn_progress progress;
 } context_block;
 
 /* An empty variable counts as unset, as an empty string in the descriptor does. */
@@ -70,6 +72,7 @@ static kn_status open_context(kn_context *kn, kn_problem *problem)
     if (kn->desc.gl_loader) KN_TRY(kn_load_gl(kn, problem));
     KN_TRY(kn_choose_device(kn, problem));
     KN_TRY(kn_open_sharing(kn, problem));
+    KN_TRY(kn_open_progress(kn, problem));
     return kn_open_builder(kn, problem);
 }
 
@@ -90,6 +93,7 @@ kn_context *kn_create_sized(const kn_desc *desc, size_t desc_size)
     kn->frame = &block->frame;
     kn->timer = &block->timer;
     kn->builder = &block->builder;
+    kn->progress = &block->progress;
     kn->list_recent_kernels = kn_list_recent_kernels;
     kn->arena.heap = kn->frame->arena.heap = &kn->heap;
 
@@ -122,6 +126,7 @@ void kn_destroy(kn_context *kn)
     kn_close_frame(kn);
     kn_close_sharing(kn);
     kn_close_queue(kn);
+    kn_close_progress(kn);
 
     const kn_heap heap = kn->heap;
     kn_arena_free(&kn->arena);

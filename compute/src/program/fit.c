@@ -53,9 +53,12 @@ static kn_status mismatch(const kn_parameter *parameter, const kn_value *value, 
     if (parameter->kind == KN_ARG_VALUE &&
         (value->form == KN_FORM_BYTES || parameter->type.scalar == KN_STRUCT))
         snprintf(size, sizeof size, " (%zu bytes)", parameter->size);
+    /* Text comes from a command line or a scene file, whose author calls no functions. */
     return kn_set_problem(problem, KN_ERROR_TYPE, "argument '%s' is %s%s, not %s; %s",
                           parameter->name, kn_declaration(parameter, wanted, sizeof wanted), size,
-                          given, setter_for(parameter));
+                          given,
+                          value->form == KN_FORM_TEXT ? "only a number or a vector can be set so"
+                                                      : setter_for(parameter));
 }
 
 static kn_status fit_object(kn_context *kn, const kn_parameter *parameter, const kn_value *value,

@@ -21,8 +21,7 @@ kn_status kn_get_kernel_info_sized(kn_context *kn, kn_kernel handle, kn_kernel_i
                             .launches = kernel->launches,
                             .timing = kn_summarize(&kernel->samples),
                             .before = kernel->before};
-    facts.built_in = !kernel->program->watch->recipe.source &&
-                     build->source.files.items[build->source.main_file].home == KN_IN_MEMORY;
+    facts.built_in = kn_is_built_in(kernel);
     facts.change = kn_compare_timings(facts.before, facts.timing);
     memcpy(facts.last_group, kernel->last_group, sizeof facts.last_group);
     if (kernel->entry) {

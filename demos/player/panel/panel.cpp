@@ -14,6 +14,7 @@
 #include <cctype>
 #include <cstring>
 #include <new>
+#include <string>
 
 using namespace widgets;
 
@@ -53,6 +54,15 @@ void draw_playback(panel_controls *controls)
     ImGui::Checkbox("vsync", &controls->vsync);
     ImGui::SameLine();
     ImGui::TextDisabled("  %.2f s", controls->time);
+    if (!controls->camera) return;
+    const kn_camera &at = *controls->camera;
+    constexpr double degrees = 57.29578;
+    char flag[160];
+    std::snprintf(flag, sizeof flag, "--camera %.1f,%.1f,%.4g,%.4g,%.4g,%.4g", at.yaw * degrees,
+                  at.pitch * degrees, double(at.distance), double(at.target[0]),
+                  double(at.target[1]), double(at.target[2]));
+    if (ImGui::Button("Copy this view as a flag", share_of_row(1))) ImGui::SetClipboardText(flag);
+    if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", flag);
 }
 
 void draw_keys()
@@ -60,7 +70,7 @@ void draw_keys()
     static const char *const keys[][2] = {{"Drag", "turn (with Alt, if the scene reads the mouse)"},
                                           {"Right drag", "slide"},
                                           {"Wheel", "zoom"},
-                                          {"F", "frame the model"},
+                                          {"F", "frame the geometry"},
                                           {"Space", "pause"},
                                           {".", "step"},
                                           {"R", "reset"},
@@ -74,13 +84,16 @@ void draw_keys()
     for (const auto &key : keys) fact(key[0], key[1]);
 }
 
+const char *base_name(const char *path)
+{
+    return path + (std::string_view(path).find_last_of("/\\") + 1);
+}
+
 void draw_title(kn_context *kn, const panel_controls *controls)
 {
-    const char *scene = controls->scene ? controls->scene : "";
-    const char *slash = std::strrchr(scene, '/');
     ImGui::TextColored(rgb(accent), "Knead");
     ImGui::SameLine();
-    ImGui::TextUnformatted(slash ? slash + 1 : scene);
+    ImGui::TextUnformatted(base_name(controls->scene ? controls->scene : ""));
     if (kn && panel_is_building(kn))
         ImGui::TextColored(rgb(good), "building...");
     else if (controls->triangles)
@@ -94,7 +107,7 @@ constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlag
                                    ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoNav;
 constexpr float margin = 0.8f, sidebar_width = 20, editor_width = 24; /* in em */
 
-void draw_sidebar(panel *self, kn_context *kn, panel_controls *controls)
+void draw_sidebar(panel *self, kn_context *kn, const kn_input *input, panel_controls *controls)
 {
     const float tallest = std::max(ImGui::GetIO().DisplaySize.y - em(2 * margin), em(4));
     ImGui::SetNextWindowPos({em(margin), em(margin)});
@@ -102,11 +115,16 @@ void draw_sidebar(panel *self, kn_context *kn, panel_controls *controls)
     ImGui::Begin("Knead", nullptr, fixed);
     ImGui::PushItemWidth(em(11));
     draw_title(kn, controls);
-    if (controls->demo_count && section("Gallery", !controls->effect)) draw_gallery(controls);
+    if (controls->home) {
+        const std::string label = std::string("Back to ") + base_name(controls->home) + "###back";
+        controls->go_back = ImGui::Button(label.c_str(), share_of_row(1));
+    }
     if (kn && section("Parameters")) draw_params(self, kn, controls);
     if (section("Playback")) draw_playback(controls);
+    if (kn && section("Buffers", false)) draw_buffers(self, kn, input, controls);
+    const bool is_file = controls->scene && std::strchr(controls->scene, '.');
+    if (controls->demo_count && section("Gallery", !is_file)) draw_gallery(controls);
     if (kn && section("Speed")) draw_speed(self, kn);
-    if (kn && section("Buffers", false)) draw_buffers(self, kn);
     if (kn) draw_device(kn);
     if (section("Keys", false)) draw_keys();
     ImGui::PopItemWidth();
@@ -235,15 +253,21 @@ void panel_draw(panel *self, kn_context *kn, const kn_input *input, panel_contro
     self->frames = std::min(self->frames + 1, history_size);
     controls->chosen = nullptr;
     controls->step = controls->reset = controls->reframe = controls->undo = controls->quit = false;
+    controls->go_back = false;
 
     /* Tab is the panel's, not a way from one slider to the next. */
     ImGui::GetIO().KeysDown[GLFW_KEY_TAB] = false;
     start_frame(self, input);
     for (int i = 0; i < self->key_count; i++) handle_key(self, kn, self->keys[i], controls);
     self->key_count = 0;
-    if (!controls->hidden) draw_sidebar(self, kn, controls);
+    if (!controls->hidden) draw_sidebar(self, kn, input, controls);
     if (!controls->hidden && controls->effect) draw_editor(self, kn, controls->effect);
     draw_errors(self, kn, controls);
+    /* An effect has the editor on its other side, so it stays in the middle. */
+    controls->covered =
+        controls->hidden || controls->effect
+            ? 0
+            : em(margin + sidebar_width) / std::max(ImGui::GetIO().DisplaySize.x, 1.0f);
     controls->wants_mouse = ImGui::GetIO().WantCaptureMouse;
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());

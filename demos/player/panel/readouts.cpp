@@ -1,4 +1,4 @@
-/* What the panel tells about speed, buffers and the device. */
+/* What the panel tells about speed and the device. */
 #include "widgets.h"
 
 #include <algorithm>
@@ -41,49 +41,6 @@ void draw_speed(const panel *self, kn_context *kn)
     kn_kernel_info info;
     for (size_t i = 0; (kernel = kn_kernel_at(kn, i)).id; i++)
         if (kn_get_kernel_info(kn, kernel, &info) == KN_OK && info.launches) draw_kernel_time(info);
-}
-
-static void draw_summary(const panel_buffer &buffer, const panel_summary &summary)
-{
-    ImGui::TextDisabled("%zu of %s%s", summary.elements, buffer.type,
-                        buffer.scalar == KN_STRUCT ? ", as floats" : "");
-    ImGui::Text("min %.6g   max %.6g", summary.min, summary.max);
-    ImGui::TextColored(rgb(summary.nans ? bad : good), "%zu NaNs", summary.nans);
-    const size_t columns = buffer.lanes == 3 ? 3 : 4;
-    if (!ImGui::BeginTable("first", int(columns), ImGuiTableFlags_SizingStretchSame)) return;
-    for (size_t i = 0; i < std::min(summary.value_count, 4 * columns); i++) {
-        ImGui::TableNextColumn();
-        ImGui::Text("%.4g", summary.first[i]);
-    }
-    ImGui::EndTable();
-}
-
-void draw_buffers(panel *self, kn_context *kn)
-{
-    panel_buffer buffers[PANEL_MOST_BUFFERS];
-    const size_t count = panel_list_buffers(kn, buffers);
-    const panel_buffer *chosen = nullptr;
-    bool read = self->inspect_live;
-    const ImVec2 size = share_of_row(2);
-    for (size_t i = 0; i < count; i++) {
-        if (i % 2) ImGui::SameLine();
-        ImGui::PushID(int(i));
-        const bool shown = buffers[i].handle.id == self->inspected.id;
-        if (shown) ImGui::PushStyleColor(ImGuiCol_Text, rgb(accent));
-        const bool clicked = ImGui::Button(buffers[i].name, size);
-        if (shown) ImGui::PopStyleColor();
-        ImGui::PopID();
-        if (clicked || (shown && !chosen)) chosen = &buffers[i];
-        read |= clicked;
-    }
-    if (!chosen) {
-        wrapped(quiet, count ? "Click one to read it." : "No kernel has a buffer.");
-        return;
-    }
-    const bool failed = read && panel_inspect(kn, chosen, &self->summary) != KN_OK;
-    self->inspected = failed ? kn_buffer{} : chosen->handle;
-    draw_summary(*chosen, self->summary);
-    ImGui::Checkbox("read it every frame (slow)", &self->inspect_live);
 }
 
 void draw_device(kn_context *kn)

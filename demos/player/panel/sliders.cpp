@@ -4,6 +4,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <cstring>
+#include <set>
+#include <string>
 
 #include "programs.h"
 
@@ -22,6 +25,19 @@ static bool edit_color(const kn_arg_info *arg, double *values)
     return edited;
 }
 
+/* ImGui rounds to what it shows: about a thousandth of the range, and two digits of any value. */
+static int count_decimals(const kn_arg_info *arg, const double *values, double reach)
+{
+    const auto zeros = [](double number) {
+        return -int(std::floor(std::log10(std::fabs(number))));
+    };
+    int decimals = arg->is_log ? 2 + zeros(arg->min) : 3 + zeros(reach * 3);
+    for (uint32_t i = 0; i < arg->lanes; i++)
+        for (const double value : {values[i], arg->default_value[i]})
+            if (std::isnormal(value)) decimals = std::max(decimals, 1 + zeros(value * 1.001));
+    return std::clamp(decimals, 1, 20);
+}
+
 bool edit_value(const kn_arg_info *arg, double *values)
 {
     const bool whole =
@@ -35,16 +51,16 @@ bool edit_value(const kn_arg_info *arg, double *values)
         return edited;
     }
 
-    /* ImGui rounds to what it shows: about a thousandth of the range. */
     const double extent = arg->has_range ? arg->max - arg->min : std::fabs(arg->default_value[0]);
     const double reach = extent > 0 ? extent : 1;
-    const int decimals = whole ? 0 : std::clamp(3 - int(std::floor(std::log10(reach * 3))), 1, 12);
+    const int decimals = whole ? 0 : count_decimals(arg, values, reach);
     char format[16];
     std::snprintf(format, sizeof format, "%%.%df", decimals);
     const int lanes = int(arg->lanes);
     if (arg->has_range)
         return ImGui::SliderScalarN(arg->name, ImGuiDataType_Double, values, lanes, &arg->min,
-                                    &arg->max, format);
+                                    &arg->max, format,
+                                    arg->is_log ? ImGuiSliderFlags_Logarithmic : 0);
     return ImGui::DragScalarN(arg->name, ImGuiDataType_Double, values, lanes,
                               float(std::max(reach / 100, whole ? 0.1 : 0)), nullptr, nullptr,
                               format);
@@ -53,13 +69,28 @@ bool edit_value(const kn_arg_info *arg, double *values)
 struct param_list {
     uint64_t latest_kernel;
     bool adjusted;
+    std::set<std::string> shared; /* the names of those drawn so far */
 };
+
+static bool runs_once(kn_context *kn, const kn_kernel_info *kernel)
+{
+    kn_program_info program = {};
+    kn_get_program_info(kn, kernel->program, &program);
+    kn_note note = {};
+    for (size_t i = 0; i < program.note_count; i++)
+        if (kn_get_note(kn, kernel->program, i, &note) == KN_OK &&
+            std::strcmp(note.tag, "once") == 0 && std::strcmp(note.kernel, kernel->name) == 0)
+            return true;
+    return false;
+}
 
 static void draw_param(kn_context *kn, kn_kernel kernel, const kn_kernel_info *info,
                        const kn_arg_info *arg, void *user)
 {
     auto *list = static_cast<param_list *>(user);
-    if (list->latest_kernel != kernel.id) ImGui::TextDisabled("%s", info->name);
+    if (arg->is_shared && !list->shared.insert(arg->name).second) return;
+    if (list->latest_kernel != kernel.id)
+        ImGui::TextDisabled("%s%s", info->name, runs_once(kn, info) ? ": needs a reset (R)" : "");
     list->latest_kernel = kernel.id;
     list->adjusted |= panel_is_adjusted(arg);
 

@@ -4,12 +4,24 @@
 
 #include <imgui.h>
 
+#include "geometry.h"
 #include "inspect.h"
 #include "panel.h"
 
 struct GLFWwindow;
 
 constexpr int history_size = 120;
+
+struct inspector {
+    char name[64]; /* of the buffer, or "". An edit may give it another handle */
+    kn_buffer summarised;
+    panel_summary summary;
+    uint64_t first, chosen; /* elements */
+    bool follows_mouse, colors;
+    int column;      /* to colour by */
+    double range[2]; /* of the colours */
+    panel_paint paint;
+};
 
 struct panel {
     kn_engine *engine;
@@ -22,9 +34,7 @@ struct panel {
     bool notice_is_error;
     double notice_until;
     bool has_conflict; /* the latest save found the effect changed on disk */
-    kn_buffer inspected;
-    panel_summary summary;
-    bool inspect_live;
+    inspector inspecting;
 };
 
 namespace widgets
@@ -50,9 +60,12 @@ void save(panel *self, kn_context *kn);
 void draw_effect_editor(panel *self, kn_context *kn, draft *file);
 void save_effect(panel *self, draft *file, bool even_in_conflict);
 
+/* inspector.cpp */
+void draw_buffers(panel *self, kn_context *kn, const kn_input *input,
+                  const panel_controls *controls);
+
 /* readouts.cpp */
 void draw_speed(const panel *self, kn_context *kn);
-void draw_buffers(panel *self, kn_context *kn);
 void draw_device(kn_context *kn);
 
 } // namespace widgets

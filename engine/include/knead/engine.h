@@ -235,6 +235,10 @@ static inline void kn_draw_stage(kn_engine *engine, const float min[3], const fl
  * is a place in it. One channel shows as grey; alpha is ignored. */
 KN_API void kn_draw_image(kn_engine *engine, uint32_t gl_texture);
 
+/* The same, but as large as fits without changing its shape, and with `sharp` unsmoothed. Since
+ * 0.2.0. */
+KN_API void kn_draw_fitted_image(kn_engine *engine, uint32_t gl_texture, bool sharp);
+
 /* Finishes the picture, and leaves its framebuffer bound for an overlay. */
 KN_API void kn_end_drawing(kn_engine *engine);
 

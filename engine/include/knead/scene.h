@@ -78,6 +78,12 @@ typedef struct kn_scene_step {
     bool paused;             /* only do what a start, reset or reload has left to do */
     const kn_input *input;   /* without it, the mouse rests in the centre */
     const kn_camera *camera; /* for the mouse's ray; by default the info's */
+
+    /* First keep a copy of the state, unless it is paused. Paused steps that follow then run this
+     * frame again from the copy after each edit, reset or move of a slider. If memory is too short,
+     * the info's error says so. Since 0.2.0. */
+    bool keep;
+    uint8_t reserved[7];
 } kn_scene_step;
 
 /* Records one frame's work between kn_begin and kn_end, which reports any failure. */
@@ -92,7 +98,7 @@ KN_API kn_status kn_draw_scene(kn_scene *scene, bool wireframe);
 
 /* Among several objects, the counts are sums, and the geometry, texture and model are the first. */
 typedef struct kn_scene_info {
-    const char *error; /* why the file has never run or a picture cannot be read, or "" */
+    const char *error; /* why the file has never run, or a picture or a copy has failed; or "" */
     size_t elements, triangles;
     float bounds_min[3], bounds_max[3];
     bool reads_mouse;
@@ -107,6 +113,10 @@ typedef struct kn_scene_info {
 
 /* The answer lives as long as the scene, and follows it. */
 KN_API const kn_scene_info *kn_get_scene_info(const kn_scene *scene);
+
+/* Each mesh, surface and set of points, but for a mesh that is instanced; NULL past the last. It
+ * lasts until the next kn_poll_scene. Since 0.2.0. */
+KN_API const kn_geometry *kn_scene_geometry(const kn_scene *scene, size_t index);
 
 /* The path of each picture and model file that the scene reads; one may come twice. NULL past the
  * last. Since 0.2.0. */

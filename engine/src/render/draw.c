@@ -36,19 +36,42 @@ void kn_draw_sprites_sized(kn_engine *engine, const kn_geometry *given, size_t p
     kn_draw_drawable(engine, &drawable, true);
 }
 
+void kn_draw_fitted_image(kn_engine *engine, uint32_t gl_texture, bool sharp)
+{
+    engine->drawing.image = gl_texture;
+    engine->drawing.image_is_fitted = true;
+    engine->drawing.image_is_sharp = sharp;
+}
+
 void kn_draw_image(kn_engine *engine, uint32_t gl_texture)
 {
     engine->drawing.image = gl_texture;
+    engine->drawing.image_is_fitted = engine->drawing.image_is_sharp = false;
+}
+
+void kn_fit_image(const kn_input *frame, float aspect, float ratios[2])
+{
+    const float wider = aspect > 0 ? (float)frame->width / (float)frame->height / aspect : 1;
+    ratios[0] = wider > 1 ? wider : 1;
+    ratios[1] = wider > 1 ? 1 : 1 / wider;
 }
 
 static void show_image(kn_engine *engine)
 {
     const GladGLContext *gl = &engine->gl;
     const kn_pass in = kn_use(engine, "screen.vert", "image.frag");
-    GLint green_bits = 0;
+    GLint green_bits = 0, width = 1, height = 1;
     gl->BindTexture(GL_TEXTURE_2D, engine->drawing.image);
     gl->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_GREEN_SIZE, &green_bits);
     gl->Uniform1i(kn_uniform(in, "grey"), green_bits == 0);
+    gl->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);
+    gl->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &height);
+    float ratios[2];
+    kn_fit_image(&engine->input, engine->drawing.image_is_fitted ? (float)width / (float)height : 0,
+                 ratios);
+    gl->Uniform2fv(kn_uniform(in, "ratios"), 1, ratios);
+    gl->SamplerParameteri(engine->image_sampler, GL_TEXTURE_MAG_FILTER,
+                          engine->drawing.image_is_sharp ? GL_NEAREST : GL_LINEAR);
     gl->BindSampler(0, engine->image_sampler);
     kn_cover_frame(gl);
     gl->BindSampler(0, 0);

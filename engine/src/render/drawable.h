@@ -37,6 +37,9 @@ void kn_draw_drawable(kn_engine *engine, const kn_drawable *drawable, bool as_sp
 void kn_set_stage(kn_engine *engine, const float min[3], const float max[3]);
 void kn_cast_shadow(kn_engine *engine, const kn_drawable *drawable);
 
+/* How many times wider and taller the frame is than a fitted image of that width over height. */
+void kn_fit_image(const kn_input *frame, float aspect, float ratios[2]);
+
 /* As kn_export, into one file. */
 bool kn_export_drawables(kn_engine *engine, const kn_drawable *drawables, size_t count,
                          const char *path, kn_error *error);

@@ -28,23 +28,28 @@ static kn_own_texture texture_of(kn_context *kn, const scene_object *object)
                                                                                  : KN_SRGB_TEXELS};
 }
 
+static kn_geometry geometry_of(kn_context *kn, const scene_object *object)
+{
+    return (kn_geometry){.vertex_count = object->slots[ROLE_POSITION].elements,
+                         .position = attribute_of(kn, object, ROLE_POSITION, 3),
+                         .normal = attribute_of(kn, object, ROLE_NORMAL, 3),
+                         .uv = attribute_of(kn, object, ROLE_UV, 2),
+                         .color = attribute_of(kn, object, ROLE_COLOR, 3),
+                         .gl_indices = attribute_of(kn, object, ROLE_INDEX, 1).gl_buffer,
+                         .index_count =
+                             draws_triangles(object) ? object->slots[ROLE_INDEX].elements : 0,
+                         .materials = object->mesh ? object->mesh->materials : NULL,
+                         .gloss = object->draw == DRAW_GLOSSY ? 1 : 0};
+}
+
 bool kn_scene_drawable(const kn_scene *scene, const scene_object *object, kn_drawable *drawable)
 {
     kn_context *kn = scene->kn;
     const scene_object *points = object->copied_at;
     if (!is_used(&object->slots[ROLE_POSITION]) || object->is_part) return false;
-    const bool triangles = draws_triangles(object);
     *drawable = (kn_drawable){
         object->name,
-        {.vertex_count = object->slots[ROLE_POSITION].elements,
-         .position = attribute_of(kn, object, ROLE_POSITION, 3),
-         .normal = attribute_of(kn, object, ROLE_NORMAL, 3),
-         .uv = attribute_of(kn, object, ROLE_UV, 2),
-         .color = attribute_of(kn, object, ROLE_COLOR, 3),
-         .gl_indices = attribute_of(kn, object, ROLE_INDEX, 1).gl_buffer,
-         .index_count = triangles ? object->slots[ROLE_INDEX].elements : 0,
-         .materials = object->mesh ? object->mesh->materials : NULL,
-         .gloss = object->draw == DRAW_GLOSSY ? 1 : 0},
+        geometry_of(kn, object),
         texture_of(kn, object),
         .size = attribute_of(kn, object, ROLE_SIZE, 1),
         .opacity = attribute_of(kn, object, ROLE_OPACITY, 1),
@@ -93,16 +98,33 @@ void kn_scene_describe(kn_scene *scene)
         info->bounds_min[i] = version->bounds[0][i];
         info->bounds_max[i] = version->bounds[1][i];
     }
-    EACH (const scene_object, object, version->objects, version->object_count) {
-        kn_drawable drawable;
+    EACH (scene_object, object, version->objects, version->object_count) {
         count_object(info, object);
+        object->geometry = geometry_of(scene->kn, object);
         if (object->draw == DRAW_NOTHING || object->is_part) continue;
-        if (object->shape.kind == OBJECT_IMAGE && !info->gl_texture)
+        if (object->shape.kind == OBJECT_IMAGE && !info->gl_texture) {
+            scene->shown_image = object;
             info->gl_texture = kn_gl_texture(scene->kn, kn_scene_image_of(object));
-        if (info->geometry || !kn_scene_drawable(scene, object, &drawable)) continue;
-        scene->geometry = drawable.geometry;
+        }
+        if (info->geometry || !object->geometry.position.gl_buffer) continue;
+        scene->geometry = object->geometry;
         info->geometry = &scene->geometry;
     }
+}
+
+const kn_geometry *kn_scene_geometry(const kn_scene *scene, size_t index)
+{
+    if (!scene) return NULL;
+    EACH (const scene_object, object, scene->version.objects, scene->version.object_count)
+        if (object->geometry.position.gl_buffer && !object->copied_at && index-- == 0)
+            return &object->geometry;
+    return NULL;
+}
+
+float kn_scene_image_aspect(const kn_scene *scene)
+{
+    const uint32_t *sides = scene->info.gl_texture ? scene->shown_image->shape.sides : NULL;
+    return sides ? (float)sides[0] / (float)sides[1] : 0;
 }
 
 static kn_status draw_object(kn_scene *scene, const scene_object *object, kn_drawable *drawable)
@@ -123,7 +145,9 @@ kn_status kn_draw_scene(kn_scene *scene, bool wireframe)
     if (!scene) return KN_ERROR_USAGE;
     const scene_version *version = &scene->version;
     kn_status status = KN_OK;
-    if (scene->info.gl_texture) kn_draw_image(scene->engine, scene->info.gl_texture);
+    if (scene->info.gl_texture)
+        kn_draw_fitted_image(scene->engine, scene->info.gl_texture,
+                             scene->shown_image->draw == DRAW_PIXELS);
     if (version->on_stage) kn_set_stage(scene->engine, version->bounds[0], version->bounds[1]);
     for (int pass = version->on_stage ? SHADOWS : TRIANGLES; pass <= POINTS; pass++)
         EACH (const scene_object, object, version->objects, version->object_count) {

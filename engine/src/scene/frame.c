@@ -3,6 +3,8 @@
 
 #include "src/kit/call.h"
 
+#include <math.h>
+
 /* What each self-binding scalar or vector that changes holds in the pass being recorded. */
 typedef struct scene_values {
     double of[VALUE_ELEMENTS][4];
@@ -15,15 +17,18 @@ static void widen(double to[4], const float from[3])
 
 static scene_values gather_values(const kn_scene *scene, const kn_scene_step *step)
 {
-    static const kn_input at_rest = {.width = 1, .height = 1, .mouse = {0.5f, 0.5f}};
-    const kn_input *input = step->input ? step->input : &at_rest;
+    const kn_input *input = step->input;
     scene_values values = {
         {[VALUE_TIME] = {scene->info.time},
          [VALUE_DT] = {step->dt / scene->version.substeps},
          [VALUE_FRAME] = {(double)scene->frame},
          [VALUE_MOUSE] = {input->mouse[0], input->mouse[1], input->left, input->right}}};
-    float origin[3], direction[3];
-    kn_mouse_ray(step->camera ? step->camera : &scene->camera, input, origin, direction);
+    float origin[3], direction[3], ratios[2];
+    kn_fit_image(input, kn_scene_image_aspect(scene), ratios);
+    for (size_t i = 0; i < 2; i++)
+        if (ratios[i] > 1)
+            values.of[VALUE_MOUSE][i] = fmin(fmax((input->mouse[i] - 0.5) * ratios[i] + 0.5, 0), 1);
+    kn_mouse_ray(step->camera, input, origin, direction);
     widen(values.of[VALUE_RAY_ORIGIN], origin);
     widen(values.of[VALUE_RAY_DIRECTION], direction);
     return values;
@@ -185,6 +190,10 @@ void kn_record_scene_sized(kn_scene *scene, const kn_scene_step *given, size_t s
     const scene_version *version = &scene->version;
     kn_scene_step step;
     kn_copy_struct(&step, sizeof step, given, step_size);
+    static const kn_input at_rest = {.width = 1, .height = 1, .mouse = {0.5f, 0.5f}};
+    if (!step.input) step.input = &at_rest;
+    if (!step.camera) step.camera = &scene->camera;
+    step = kn_scene_follow_snapshot(scene, step);
 
     scene_values of_pass = gather_values(scene, &step), of_frame = of_pass;
     of_frame.of[VALUE_DT][0] = step.dt;

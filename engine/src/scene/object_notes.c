@@ -4,7 +4,8 @@
 
 enum { MOST_FINE_TRIANGLES = 1 << 24 };
 
-static const char *const ways[] = {"", "points", "sprites", "splat", "glossy", "none", NULL};
+static const char *const ways[] = {"",       "points", "sprites", "splat",
+                                   "glossy", "pixels", "none",    NULL};
 
 static scene_object *take_object(note_reader *reader, object_kind kind, const char *what)
 {
@@ -114,7 +115,7 @@ static bool set_way(scene_planner *planner, scene_object *object, const char *te
     if (!*text || !ways[way])
         return kn_plan_fail(
             planner, place,
-            "@draw takes points, sprites or splat, or else glossy or none, not '%s'", text);
+            "@draw takes points, sprites or splat, or else glossy, pixels or none, not '%s'", text);
     object->draw = (scene_draw)way;
     return true;
 }

@@ -72,6 +72,7 @@ static void install(kn_scene *scene, scene_planner *planner)
     kn_scene_release(scene, &scene->version, &planner->next);
     scene->version = planner->next;
     if (planner->restarts) kn_reset_scene(scene);
+    scene->snapshot.is_stale = true;
     scene->info.error = "";
     kn_scene_describe(scene);
 }

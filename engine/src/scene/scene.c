@@ -118,6 +118,7 @@ void kn_free_scene(kn_scene *scene)
 {
     if (!scene) return;
     kn_context *kn = scene->kn;
+    kn_scene_drop_snapshot(scene);
     kn_scene_release(scene, &scene->version, &(scene_version){0});
     if (scene->program.id) kn_destroy_program(kn, scene->program);
     kn_free(kn, (void *)scene->desc.path);

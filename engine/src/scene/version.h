@@ -49,6 +49,7 @@ typedef enum scene_draw {
     DRAW_SPRITES,
     DRAW_SPLATS,
     DRAW_GLOSSY,
+    DRAW_PIXELS,
     DRAW_NOTHING
 } scene_draw;
 
@@ -82,6 +83,7 @@ typedef struct scene_object {
     scene_slot *slots; /* one a role, whether used or not */
 
     scene_draw draw;
+    kn_geometry geometry; /* for kn_scene_geometry */
     const struct scene_object
         *texture_image; /* a mesh's texture is this, or the next, or its own */
     scene_picture *texture_picture;
@@ -205,6 +207,7 @@ typedef struct scene_wire {
     char arg[NAME_SIZE];
     wire_kind kind;
     char text[VALUE_SIZE]; /* WIRE_TEXT */
+    double slider[16];     /* its value in the frame that was kept */
     scene_value value;     /* WIRE_VALUE, as are the next three */
     double constant[4];
     kn_scalar scalar;
@@ -257,6 +260,19 @@ typedef struct watched_file {
     kn_file_stamp stamp;
 } watched_file;
 
+/* The state before a frame, from which a paused scene runs that frame again. */
+typedef struct scene_snapshot {
+    bool is_kept;
+    bool is_start; /* the frame is the first, so there are no copies */
+    bool is_stale; /* an edit has come since the frame ran */
+    struct kept_store *stores;
+    size_t count;
+    uint64_t frame;
+    double time, dt;
+    kn_input input;
+    kn_camera camera;
+} scene_snapshot;
+
 struct kn_scene {
     kn_engine *engine; /* NULL while a file is only checked */
     kn_context *kn;
@@ -269,7 +285,9 @@ struct kn_scene {
     bool starting;
     uint64_t frame;
     kn_error error;
-    kn_geometry geometry;
+    kn_geometry geometry;            /* the info's, which must outlast a version */
+    const scene_object *shown_image; /* if the info has a texture */
+    scene_snapshot snapshot;
     kn_camera camera;
     kn_scene_info info;
 };
@@ -341,6 +359,10 @@ void kn_scene_prepare_tree(kn_scene *scene, scene_object *object);
 kn_grid kn_scene_grid(const scene_version *version, const scene_object *object, float *radius);
 kn_address kn_scene_limit(const scene_slot *slot); /* absent unless its count is on the device */
 
+/* snapshot.c: it takes the step that the caller gave, and returns the one to record */
+kn_scene_step kn_scene_follow_snapshot(kn_scene *scene, kn_scene_step step);
+void kn_scene_drop_snapshot(kn_scene *scene);
+
 /* algorithms.c */
 void kn_scene_run_algorithm(kn_scene *scene, const scene_algorithm *algorithm);
 
@@ -358,6 +380,7 @@ void kn_scene_free_poser(kn_context *kn, struct scene_poser *poser);
 
 /* draw.c */
 void kn_scene_describe(kn_scene *scene);
+float kn_scene_image_aspect(const kn_scene *scene); /* 0 if none is shown */
 kn_image kn_scene_image_of(const scene_object *object);
 bool kn_scene_drawable(const kn_scene *scene, const scene_object *object, kn_drawable *drawable);
 
