@@ -11,10 +11,11 @@ function(knead_benchmark target)
   target_link_libraries(${target} PRIVATE knead_bench)
 endfunction()
 
-foreach(benchmark IN ITEMS kernel reload cache game effects surface fluid)
+foreach(benchmark IN ITEMS kernel reload cache game effects surface fluid watching)
   knead_benchmark(bench_${benchmark} ${benchmark}.c)
 endforeach()
 target_link_libraries(bench_fluid PRIVATE knead::engine)
+target_link_libraries(bench_watching PRIVATE knead::engine)
 # A benchmark that runs as a test fails on a wrong result, never on a time.
 knead_add_test(baselines.game COMMAND bench_game gl 2)
 knead_add_test(baselines.effects COMMAND bench_effects 4)

@@ -29,8 +29,11 @@ endforeach()
 
 foreach(name objects pictures)
   player_test_program(${name})
-  knead_add_test(player.${name} COMMAND test_player_${name} SHARES mapped gl LABELS player)
+  knead_add_test(player.${name} COMMAND test_player_${name} SHARES gl LABELS player)
 endforeach()
+
+knead_add_test(player.pictures.gl33 COMMAND test_player_pictures LABELS player
+  ENVIRONMENT KNEAD_SHARE=copy MESA_GL_VERSION_OVERRIDE=3.3)
 
 player_test_program(drivers)
 knead_add_test(player.drivers COMMAND test_player_drivers TIMEOUT 900 LABELS player)

@@ -33,15 +33,10 @@ static void with_frames_it_exits_and_names_only_that_kernel(void **state)
 static void many_launches_that_outlast_the_patience_together_are_no_hang(void **state)
 {
     (void)state;
-    const char *scene =
-        scene_of("// @points 1\n// @repeat 300\nkernel void slow(global volatile int *a, "
-                 "global float4 *position) { for (int i = 0; i < 4000000; i++) *a += i; }\n");
-    const char *stats = test_path("stats.json");
-    assert_quiet_success(run_scene(scene, "--frames", "1", "--stats", stats, "--patience", "0"));
-    char third[32];
-    snprintf(third, sizeof third, "%g",
-             json_number(json_member(read_json(stats), "frame_ms"), "max") / 3000);
-    assert_quiet_success(run_scene(scene, "--frames", "1", "--patience", third));
+    const char *scene = scene_of("// @points 1\n// @repeat 4000\n"
+                                 "kernel void slow(global volatile float *position)\n"
+                                 "{ for (int i = 0; i < 500000; i++) *position += 1; }\n");
+    assert_quiet_success(run_scene(scene, "--frames", "1", "--patience", "2"));
 }
 
 static void it_comes_back_and_waits_for_a_save(void **state)
@@ -122,14 +117,11 @@ static void validate_names_an_overrun_on_either_side(void **state)
 
 int main(void)
 {
-    kn_context *kn = kn_create(NULL);
-    kn_device_info device = {0};
-    kn_get_device_info(kn, &device);
-    kn_destroy(kn);
-    if (device.type == KN_DEVICE_GPU) {
-        puts("Skipped, as a GPU must not be given an endless loop");
+    if (!test_device_is("Portable Computing Language")) {
+        puts("Skipped, as only PoCL is known to crash and hang safely");
         return TEST_SKIPPED;
     }
+    test_allow_crashes();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_frames_it_exits_and_names_only_that_kernel),
         cmocka_unit_test(many_launches_that_outlast_the_patience_together_are_no_hang),

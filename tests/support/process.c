@@ -91,3 +91,11 @@ void test_free_output(test_output *output)
     free(output->err);
     *output = (test_output){0};
 }
+
+void test_allow_crashes(void)
+{
+    char options[1024];
+    const char *given = getenv("ASAN_OPTIONS");
+    snprintf(options, sizeof options, "%s:handle_segv=0", given ? given : "");
+    setenv("ASAN_OPTIONS", options, 1);
+}

@@ -49,3 +49,12 @@ void test_require_share(void)
     test_gl_close();
     exit(TEST_SKIPPED);
 }
+
+bool test_device_is(const char *platform)
+{
+    kn_context *kn = kn_create(NULL);
+    kn_device_info device = {0};
+    kn_get_device_info(kn, &device);
+    kn_destroy(kn);
+    return strstr(device.platform, platform);
+}

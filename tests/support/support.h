@@ -45,6 +45,9 @@ kn_share test_share(void);
  * reason: skipped if the device lacks what that way needs, and failed if not. */
 void test_require_share(void);
 
+/* Whether the usual device's platform has that in its name. */
+bool test_device_is(const char *platform);
+
 /* ---- Files ---------------------------------------------------------------------------------- */
 
 /* A path in a temporary folder. The folder, and the string, last until the program exits. */
@@ -111,6 +114,9 @@ test_output test_finish(test_process process);
 
 test_output test_run(const char *const *argv, const char *const *environment);
 void test_free_output(test_output *output);
+
+/* Keeps a sanitizer in later children from reporting a crash that the test has asked for. */
+void test_allow_crashes(void);
 
 /* The seconds after which a wait gives up. */
 double test_patience(void);

@@ -93,7 +93,9 @@ void draw_rows(const inspector *self, const panel_buffer &buffer, const double *
     ImGui::TableSetupScrollFreeze(1, 1);
     ImGui::TableSetupColumn("#");
     for (size_t column = 0; column < buffer.columns; column++)
-        ImGui::TableSetupColumn(column_name(buffer, column).c_str());
+        ImGui::TableSetupColumn(column_name(buffer, column).c_str(),
+                                ImGuiTableColumnFlags_WidthFixed,
+                                em(buffer.columns > 2 ? 3.7f : 6));
     ImGui::TableHeadersRow();
     for (size_t row = 0; row < rows; row++) {
         ImGui::TableNextColumn();
@@ -127,7 +129,8 @@ void draw_table(inspector *self, kn_context *kn, const panel_buffer &buffer)
         draw_rows(self, buffer, values, rows);
         ImGui::EndTable();
     }
-    const float wheel = ImGui::IsItemHovered() ? ImGui::GetIO().MouseWheel : 0;
+    self->has_wheel = ImGui::IsItemHovered();
+    const float wheel = self->has_wheel ? ImGui::GetIO().MouseWheel : 0;
     self->first = uint64_t(std::clamp(double(self->first) - 2.0 * wheel, 0.0, double(bottom)));
     ImGui::SameLine();
     ImGui::VSliderScalar("##first", {em(0.9f), height}, ImGuiDataType_U64, &self->first, &bottom,
@@ -151,12 +154,13 @@ void draw_color_choice(inspector *self, const panel_buffer &buffer)
 {
     ImGui::Checkbox("colour by it", &self->colors);
     if (!self->colors) return;
-    const int last = int(buffer.columns) - (buffer.columns == 1);
-    self->column = std::min(self->column, last);
-    ImGui::SameLine();
-    ImGui::SetNextItemWidth(-1);
-    ImGui::SliderInt("##column", &self->column, 0, last,
-                     column_name(buffer, size_t(self->column)).c_str(), ImGuiSliderFlags_NoInput);
+    if (buffer.columns > 1) {
+        ImGui::SameLine();
+        ImGui::SetNextItemWidth(-1);
+        ImGui::SliderInt("##column", &self->column, 0, int(buffer.columns),
+                         column_name(buffer, size_t(self->column)).c_str(),
+                         ImGuiSliderFlags_NoInput);
+    }
     ImGui::TextDisabled("blue %.4g, yellow %.4g", self->range[0], self->range[1]);
 }
 
@@ -184,6 +188,7 @@ bool panel_draw_colored(panel *self, kn_context *kn, const panel_controls *contr
         (!it.geometry && !it.gl_texture))
         return false;
     inspector *state = &self->inspecting;
+    if (it.buffer.columns == 1) state->column = 0;
     std::vector<float> colors(3 * it.buffer.elements);
     if (panel_color_elements(kn, &it.buffer, size_t(state->column), colors.data(), state->range) !=
         KN_OK)

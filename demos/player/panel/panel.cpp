@@ -15,6 +15,7 @@
 #include <cstring>
 #include <new>
 #include <string>
+#include <utility>
 
 using namespace widgets;
 
@@ -97,7 +98,7 @@ void draw_title(kn_context *kn, const panel_controls *controls)
     if (kn && panel_is_building(kn))
         ImGui::TextColored(rgb(good), "building...");
     else if (controls->triangles)
-        ImGui::TextDisabled("%zu vertices, %zu triangles", controls->elements, controls->triangles);
+        ImGui::TextDisabled("%zu elements, %zu triangles", controls->elements, controls->triangles);
     else
         ImGui::TextDisabled("%zu elements", controls->elements);
     if (controls->hint) ImGui::TextWrapped("%s", controls->hint);
@@ -112,7 +113,8 @@ void draw_sidebar(panel *self, kn_context *kn, const kn_input *input, panel_cont
     const float tallest = std::max(ImGui::GetIO().DisplaySize.y - em(2 * margin), em(4));
     ImGui::SetNextWindowPos({em(margin), em(margin)});
     ImGui::SetNextWindowSizeConstraints({em(sidebar_width), 0}, {em(sidebar_width), tallest});
-    ImGui::Begin("Knead", nullptr, fixed);
+    const bool keeps_still = std::exchange(self->inspecting.has_wheel, false);
+    ImGui::Begin("Knead", nullptr, fixed | (keeps_still ? ImGuiWindowFlags_NoScrollWithMouse : 0));
     ImGui::PushItemWidth(em(11));
     draw_title(kn, controls);
     if (controls->home) {

@@ -18,6 +18,7 @@ struct inspector {
     panel_summary summary;
     uint64_t first, chosen; /* elements */
     bool follows_mouse, colors;
+    bool has_wheel;  /* the table had the mouse in the last frame */
     int column;      /* to colour by */
     double range[2]; /* of the colours */
     panel_paint paint;
