@@ -56,6 +56,6 @@ void kn_free_surface(kn_context *kn, kn_surface *surface);
 size_t kn_list_neighbours(const kn_surface *surface, uint32_t point, uint32_t *neighbours);
 
 /* As kn_create_topology_buffer. */
-kn_buffer kn_find_neighbours(kn_call *call, kn_topology topology, kn_view positions);
+kn_buffer kn_find_neighbours(kn_call *call, kn_topology handle, kn_view positions);
 
 #endif

@@ -135,7 +135,7 @@ static double area_of(const kn_model *model)
 
 static void *copy_of(const void *bytes, size_t size, bool *ok)
 {
-    void *copy = bytes ? malloc(size) : NULL;
+    void *copy = bytes ? malloc(size + 1) : NULL;
     *ok &= copy || !bytes;
     return copy ? memcpy(copy, bytes, size) : NULL;
 }

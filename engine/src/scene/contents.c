@@ -56,9 +56,10 @@ void kn_scene_first_element(const scene_slot *slot, float lanes[4])
 {
     static const float usual_diameter = 0.02f;
     const slot_role role = slot->role;
+    const bool carries_mesh = slot->owner && slot->owner->is_part;
     const float value =
-        role == ROLE_POSITION                        ? NAN
-        : role == ROLE_SIZE && !slot->owner->is_part ? usual_diameter
+        role == ROLE_POSITION                ? NAN
+        : role == ROLE_SIZE && !carries_mesh ? usual_diameter
         : role == ROLE_SIZE || role == ROLE_COLOR || role == ROLE_OPACITY || role == ROLE_LIFE ? 1
                                                                                                : 0;
     lanes[0] = lanes[1] = lanes[2] = value;

@@ -126,7 +126,8 @@ bool kn_plan_models(scene_planner *planner)
             object->room = first_room(object->shape.sides);
             if (object->shape.kind == OBJECT_MESH && !load_mesh(planner, object)) return false;
         }
-        if (object->plays && !kn_plan_excuse(planner, find_clip(planner, object))) return false;
+        if (object->mesh && object->plays && !kn_plan_excuse(planner, find_clip(planner, object)))
+            return false;
     }
     if (!planner->next.has_bounds) find_bounds(&planner->next);
     return true;

@@ -364,7 +364,7 @@ kn_scene_step kn_scene_follow_snapshot(kn_scene *scene, kn_scene_step step);
 void kn_scene_drop_snapshot(kn_scene *scene);
 
 /* algorithms.c */
-void kn_scene_run_algorithm(kn_scene *scene, const scene_algorithm *algorithm);
+void kn_scene_run_algorithm(kn_scene *scene, const scene_algorithm *it);
 
 /* surface.c */
 void kn_scene_mesh_surface(kn_scene *scene, scene_object *object);
