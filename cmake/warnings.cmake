@@ -6,7 +6,8 @@ endif()
 # Every target made of the project's own code calls this.
 function(knead_warnings target)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 $<$<BOOL:${KNEAD_WERROR}>:/WX>)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 $<$<BOOL:${KNEAD_WERROR}>:/WX>
+      "$<$<COMPILE_LANGUAGE:C>:/experimental:c11atomics;/Zc:preprocessor>")
   else()
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wconversion -Wshadow -Wvla

@@ -20,3 +20,7 @@ jobs:
       - run: apt-get update && apt-get install -y git ca-certificates
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD" && .ci/run
+      - uses: actions/upload-artifact@v4
+        with:
+          name: knead-windows
+          path: build-windows/knead-*.zip

@@ -1,11 +1,12 @@
-/* Writing a file on a POSIX system. The old file stays until the new one is whole, and keeps its
- * links, mode and owner. A pipe or a device is written to directly.
+/* Writing a file, and telling files apart. The old file stays until the new one is whole, and keeps
+ * its links, mode and owner. A pipe or a device is written to directly. Paths are UTF-8.
  *
  * A function that returns false leaves the cause in errno. */
 #ifndef KN_OUTPUT_H
 #define KN_OUTPUT_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 enum { KN_OUTPUT_PATH_SIZE = 4096 };
@@ -30,5 +31,21 @@ bool kn_can_write(const char *path);
 
 /* Whether two paths name one file, or would once it was written. */
 bool kn_is_same_file(const char *first, const char *second);
+
+typedef enum kn_file_kind { KN_NO_FILE = 0, KN_REGULAR_FILE, KN_OTHER_FILE } kn_file_kind;
+
+/* It changes when the file is saved. With KN_NO_FILE it is all zeros, and errno has the cause. */
+typedef struct kn_file_facts {
+    uint64_t changed; /* in nanoseconds since 1970 */
+    uint64_t size, number;
+    kn_file_kind kind;
+} kn_file_facts;
+
+kn_file_facts kn_examine_file(const char *path);
+
+static inline bool kn_is_unchanged(kn_file_facts a, kn_file_facts b)
+{
+    return a.changed == b.changed && a.size == b.size && a.number == b.number;
+}
 
 #endif

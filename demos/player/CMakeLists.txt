@@ -1,5 +1,4 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(knead_glib REQUIRED IMPORTED_TARGET GLOBAL glib-2.0)
+knead_packages(knead_glib glib-2.0)
 
 add_subdirectory(draft)
 add_subdirectory(panel)
@@ -28,18 +27,20 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/player/catalogue.h CONTENT
 
 add_library(knead_player OBJECT
   built_in.c choose.c effect_demo.c files.c frame.c gallery.c host.c info.c instance.c json.c main.c
-  options.c outputs.c play.c process_posix.c record.c remember.c report.c scene_demo.c settings.c
-  stats.c supervise.c trace.c tune.c ${demos} ${common})
+  options.c outputs.c play.c process_${knead_system}.c record.c remember.c report.c scene_demo.c
+  settings.c stats.c supervise.c trace.c tune.c ${demos} ${common})
 knead_warnings(knead_player)
 knead_embed(knead_player player_files ${root} ${files} ${assets})
 target_include_directories(knead_player PRIVATE ${root}/demos ${PROJECT_BINARY_DIR}/generated/player)
-target_compile_definitions(knead_player PRIVATE _POSIX_C_SOURCE=200809L KNEAD_SOURCE_DIR="${root}"
-  KNEAD_BUILT_PLAYER="$<TARGET_FILE:knead>")
-target_link_libraries(knead_player PUBLIC knead::engine knead_panel m
-  PRIVATE knead_draft PkgConfig::knead_panel_packages)
+target_compile_definitions(knead_player PRIVATE $<$<PLATFORM_ID:Linux>:_POSIX_C_SOURCE=200809L>
+  KNEAD_SOURCE_DIR="${root}" KNEAD_BUILT_PLAYER="$<TARGET_FILE:knead>")
+target_link_libraries(knead_player PUBLIC knead::engine knead_panel $<$<PLATFORM_ID:Linux>:m>
+  PRIVATE knead_draft PkgConfig::knead_panel_packages
+  $<$<BOOL:${MSVC}>:unofficial::getopt-win32::getopt>)
 
 add_executable(knead)
 target_link_libraries(knead PRIVATE knead_player)
+knead_program(knead)
 if(KNEAD_INSTALL)
   install(TARGETS knead)
 endif()

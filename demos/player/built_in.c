@@ -1,13 +1,14 @@
 /* The kernels and assets inside the player. A build tree prefers the originals, so they reload. */
+#include <glib.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "catalogue.h"
 #include "demo.h"
 #include "gallery.h"
+#include "outputs.h"
+#include "process.h"
 
 /* An asset may hold zero bytes; any other file is text. */
 static size_t size_of(const char *name, const char *data)
@@ -24,10 +25,9 @@ static size_t size_of(const char *name, const char *data)
 
 const char *source_folder(void)
 {
-    struct stat running, built;
-    const bool in_build_tree = stat("/proc/self/exe", &running) == 0 &&
-                               stat(KNEAD_BUILT_PLAYER, &built) == 0 &&
-                               running.st_dev == built.st_dev && running.st_ino == built.st_ino;
+    char *program = find_own_program();
+    const bool in_build_tree = program && kn_is_same_file(program, KNEAD_BUILT_PLAYER);
+    g_free(program);
     return in_build_tree ? KNEAD_SOURCE_DIR : NULL;
 }
 
@@ -40,7 +40,7 @@ demo_file demo_find_file(const char *name)
     found.size = size_of(name, found.data);
     const char *source = source_folder();
     if (source) snprintf(found.path, sizeof found.path, "%s/%s", source, name);
-    if (access(found.path, R_OK) != 0) found.path[0] = '\0';
+    if (!is_regular_file(found.path)) found.path[0] = '\0';
     return found;
 }
 

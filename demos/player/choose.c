@@ -39,7 +39,7 @@ static void frame_geometry(player *self)
 void clear_failure(player *self)
 {
     self->notice.text[0] = self->failure.text[0] = '\0';
-    self->is_held = false;
+    self->is_held = self->may_be_mended = false;
 }
 
 static void offer_settings(player *self)
@@ -106,8 +106,9 @@ bool open_first_demo(player *self, const kn_input *input)
     wanted->has_flags = true;
     if (*shared->fault.text) *wanted = shared->demo;
     if (!open_demo(self, wanted, input)) return false;
-    /* The user may have mended the file while the last worker hung. */
-    self->is_held = remember_files(self) && *shared->fault.text;
+    self->is_held = *shared->fault.text;
+    self->may_be_mended = !remember_files(self) && self->is_held;
+    if (self->may_be_mended) kn_file_changed(self->demo->kn, NULL);
     if (self->is_held)
         demo_fail(&self->failure, "%s\nSave the file, or press R, to run it again.",
                   shared->fault.text);

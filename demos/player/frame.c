@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "draft.h"
+#include "panel/programs.h"
 #include "player.h"
 #include "process.h"
 #include "report.h"
@@ -63,10 +64,23 @@ static bool is_same_camera(const kn_camera *a, const kn_camera *b)
            a->pitch == b->pitch && a->radius == b->radius;
 }
 
+/* The user may have saved during a hang, or even while this worker loaded the file. So the demo
+ * runs only once the watcher has caught up, and not if that leaves the old code in place. */
+static void release_if_mended(player *self)
+{
+    if (!self->may_be_mended || panel_is_building(self->demo->kn)) return;
+    char errors[64] = "";
+    panel_add_build_errors(self->demo->kn, errors, sizeof errors);
+    if (!*errors) clear_failure(self);
+}
+
 static void take_edits(player *self)
 {
+    /* A demo that has stopped calls no kn_begin, which would take in its reloads. */
+    if (*self->failure.text) kn_poll(self->demo->kn);
     if (self->demo->type->poll) self->demo->type->poll(self->demo->state);
     report_reloads(self);
+    release_if_mended(self);
     const kn_camera wanted = frame_instance(self->demo);
     if (!is_same_camera(&wanted, &self->framed)) frame_camera(self);
 }

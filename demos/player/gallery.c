@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "catalogue.h"
+#include "common/output.h"
 #include "options.h"
 
 #define DECLARE(name) extern const demo_type name##_demo;
@@ -67,7 +67,7 @@ const demo_type *find_demo_type(const char *name, kn_error *error)
         if (strcmp(list->entries[i].name, name) == 0) return list->entries[i].type;
     if (kn_is_model_file(name))
         demo_fail(error, "%s is a model; try knead run " FIRST_DEMO " --mesh %s", name, name);
-    else if (!strpbrk(name, "./") && access(name, F_OK) != 0)
+    else if (!strpbrk(name, "./\\") && !kn_examine_file(name).kind)
         demo_fail(error, "there is no demo or file called '%s'; knead list shows the demos", name);
     else
         return has_extension(name, ".json") ? &effect_demo : &scene_demo;

@@ -55,7 +55,7 @@ kn_context *open_context(host *self, kn_share share, listener *log)
                    .user = log,
                    .log = on_log,
                    .read_file = log->draft ? on_read_file : NULL,
-                   .trace = self->trace.file ? on_span : NULL,
+                   .trace = self->trace.text ? on_span : NULL,
                    .running = self->session && self->given->patience > 0 ? on_running : NULL});
 }
 

@@ -1,4 +1,3 @@
-#include <signal.h>
 #include <stdlib.h>
 
 #include "commands.h"
@@ -32,9 +31,8 @@ static bool run_command(const options *given, session *shared)
 int main(int argc, char **argv)
 {
     static options given;
+    prepare_process();
     if (!parse_options(argc, argv, &given)) return EXIT_USAGE;
-    /* Past a limit on the size of files, the write fails and says so. */
-    signal(SIGXFSZ, SIG_IGN);
     static session alone;
     session *shared = join_supervisor(sizeof *shared);
     if (!shared && given.command <= COMMAND_RUN && given.patience > 0)

@@ -1,12 +1,12 @@
 #include "options.h"
 
 #include <getopt.h>
+#include <glib.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include <knead/layer.h>
 
@@ -53,7 +53,7 @@ static KN_PRINTF(1, 2) bool bad_usage(const char *format, ...)
 bool has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
+    return dot && g_ascii_strcasecmp(dot, extension) == 0;
 }
 
 bool is_image_export(const char *path)
@@ -309,7 +309,7 @@ void print_help(void)
          "  --share auto|gl|external|mapped|copy\n"
          "  --size WxH                       1280x720 by default\n"
          "  --samples N                      smooth meshes' edges; 4 by default, 1 with no GPU\n"
-         "  --headless                       use EGL; no display is needed\n"
+         "  --headless                       open no window\n"
          "  --frames N                       stop after N frames, at a fixed step\n"
          "  --dt SECONDS                     the fixed step; 1/60 by default\n"
          "  --validate                       name the kernel that writes a NaN or out of bounds\n"

@@ -1,9 +1,8 @@
 #include "outputs.h"
 
-#include <dirent.h>
 #include <errno.h>
+#include <glib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "report.h"
 
@@ -21,8 +20,7 @@ bool cannot_write(const char *path)
 
 bool is_regular_file(const char *path)
 {
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+    return kn_examine_file(path).kind == KN_REGULAR_FILE;
 }
 
 output_kind find_output(const outputs *self, const char *input, kn_error *why)
@@ -53,16 +51,16 @@ static bool check_input(const outputs *self, const char *input)
 
 static bool check_shaders(const outputs *self, const char *folder)
 {
-    DIR *listing = folder ? opendir(folder) : NULL;
+    GDir *listing = folder ? g_dir_open(folder, 0, NULL) : NULL;
     if (!listing) return true;
     bool ok = true;
-    for (const struct dirent *entry; ok && (entry = readdir(listing));) {
+    for (const char *name; ok && (name = g_dir_read_name(listing));) {
         char path[KN_OUTPUT_PATH_SIZE];
-        snprintf(path, sizeof path, "%s/%s", folder, entry->d_name);
+        snprintf(path, sizeof path, "%s/%s", folder, name);
         if (has_extension(path, ".vert") || has_extension(path, ".frag"))
             ok = check_input(self, path);
     }
-    closedir(listing);
+    g_dir_close(listing);
     return ok;
 }
 
@@ -92,8 +90,7 @@ static bool check_json_name(const outputs *self, output_kind kind)
 static bool check_distinct(const outputs *self, output_kind kind)
 {
     const char *path = self->paths[kind];
-    struct stat facts;
-    if (!path || (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))) return true;
+    if (!path || kn_examine_file(path).kind == KN_OTHER_FILE) return true;
     for (output_kind other = 0; other < kind; other++)
         if (self->paths[other] && kn_is_same_file(self->paths[other], path))
             return report("%s %s and %s %s are the same file; give each a name of its own",

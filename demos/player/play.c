@@ -65,7 +65,7 @@ static bool start(player *self)
                          &error);
     if (!self->host.engine) return report("%s", error.text);
     restore_window(self);
-    if (given->trace && !trace_open(&self->host.trace)) return false;
+    if (given->trace) trace_open(&self->host.trace);
 
     const kn_input *input = kn_poll_input(self->host.engine);
     if (!open_first_demo(self, input)) return false;

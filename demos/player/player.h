@@ -31,6 +31,7 @@ typedef struct player {
     uint64_t reloads_ok, reloads_failed;
     uint64_t window_noted; /* when, on kn_now's clock */
     bool is_held;          /* after a crash, the demo has not run and has nothing to show */
+    bool may_be_mended;    /* its files have changed since that crash */
     bool was_paused;
     bool fatal;
     bool dropped_output;

@@ -117,24 +117,97 @@ bool start_worker(char *const *argv)
     return !failure;
 }
 
-bool await_worker(uint32_t ms, worker_end *end)
+static process_end end_of(int status)
+{
+    if (!WIFSIGNALED(status)) return (process_end){.code = WEXITSTATUS(status)};
+    const int number = WTERMSIG(status);
+    const bool is_crash = number == SIGSEGV || number == SIGBUS || number == SIGILL ||
+                          number == SIGFPE || number == SIGABRT || number == SIGTRAP;
+    return (process_end){128 + number, strsignal(number), !is_crash};
+}
+
+bool await_worker(uint32_t ms, process_end *end)
 {
     int status = 0;
     const bool has_closed = poll(&(struct pollfd){lifeline, POLLIN, 0}, 1, (int)ms) > 0;
     if (waitpid(worker, &status, has_closed ? 0 : WNOHANG) != worker) return false;
     close(lifeline);
-    const int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    const bool is_crash = number == SIGSEGV || number == SIGBUS || number == SIGILL ||
-                          number == SIGFPE || number == SIGABRT || number == SIGTRAP;
-    *end = (worker_end){number ? 128 + number : WEXITSTATUS(status),
-                        is_crash ? strsignal(number) : NULL, number && !is_crash};
+    *end = end_of(status);
     return true;
 }
 
 void kill_worker(void)
 {
     kill(worker, SIGKILL);
-    while (!await_worker(100, &(worker_end){0})) continue;
+    while (!await_worker(100, &(process_end){0})) continue;
+}
+
+static int spawn_filter(filter *self, const char *const *arguments, int input, int output,
+                        int errors)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    pid_t child = 0;
+    const int failure = posix_spawnp(&child, arguments[0], &actions, &attributes,
+                                     (char *const *)arguments, environ);
+    self->process = child;
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+static bool open_pipe(int ends[2])
+{
+    return pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
+           fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
+}
+
+bool start_filter(filter *self, const char *const *arguments, FILE *output)
+{
+    int frames[2] = {-1, -1}, messages[2] = {-1, -1};
+    /* Its messages are read only at the end, so it must never wait to send one. */
+    const bool piped =
+        open_pipe(frames) && open_pipe(messages) && fcntl(messages[1], F_SETFL, O_NONBLOCK) == 0;
+    int failure =
+        piped ? spawn_filter(self, arguments, frames[0], fileno(output), messages[1]) : errno;
+    if (!failure && !(self->input = fdopen(frames[1], "w"))) failure = errno;
+    close(frames[0]);
+    close(messages[1]);
+    self->messages = messages[0];
+    if (!failure) return true;
+    close(frames[1]);
+    close(messages[0]);
+    errno = failure;
+    return false;
+}
+
+const char *name_for_filter(const kn_output *output)
+{
+    (void)output;
+    return "/dev/stdout";
+}
+
+process_end finish_filter(filter *self, char *said, size_t capacity)
+{
+    int status = 0;
+    fclose(self->input);
+    self->input = NULL;
+    const bool is_known = waitpid((pid_t)self->process, &status, 0) == self->process;
+    const ssize_t size = read((int)self->messages, said, capacity - 1);
+    said[size > 0 ? size : 0] = '\0';
+    close((int)self->messages);
+    return is_known ? end_of(status) : (process_end){.code = EXIT_FAILURE};
+}
+
+void prepare_process(void)
+{
+    signal(SIGXFSZ, SIG_IGN);
 }
 
 static void note_signal(int number)

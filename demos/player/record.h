@@ -2,20 +2,15 @@
 #ifndef PLAYER_RECORD_H
 #define PLAYER_RECORD_H
 
-#include <stdio.h>
-#include <sys/types.h>
-
 #include <knead/engine.h>
 
-#include "common/output.h"
+#include "process.h"
 
-/* While `pipe` is NULL, nothing is being recorded. */
+/* While `ffmpeg.input` is NULL, nothing is being recorded. */
 typedef struct recorder {
     kn_output output;
-    FILE *pipe;
-    int messages; /* the other end of ffmpeg's stderr */
+    filter ffmpeg;
     bool has_frames;
-    pid_t ffmpeg;
     uint32_t width, height; /* of the film; a resized window is cropped or padded to them */
     uint8_t *pixels;
     size_t capacity;

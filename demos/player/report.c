@@ -14,6 +14,7 @@ bool report(const char *format, ...)
     /* Editors look for FILE:LINE:COL at the start of a line. */
     const bool placed = strstr(line, ": error: ") || strstr(line, ": warning: ");
     fprintf(stderr, "%s%s\n", placed ? "" : "knead: ", line);
+    fflush(stderr);
     return false;
 }
 

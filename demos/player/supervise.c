@@ -17,7 +17,7 @@ static const double grace_seconds = 2;
 typedef enum verdict { ENDED, HUNG, TOO_SLOW_TO_STOP } verdict;
 
 /* It counts its own polls, so time spent suspended or asleep is not held against a kernel. */
-static verdict watch_worker(session *shared, double patience, worker_end *end)
+static verdict watch_worker(session *shared, double patience, process_end *end)
 {
     double stuck = 0, stopping = 0;
     for (unsigned seen = shared->progress; !await_worker(POLL_MS, end);) {
@@ -48,7 +48,7 @@ static void describe_crash(const session *shared, const char *cause, kn_error *f
 }
 
 /* Returns false if the worker ended of its own accord, and so has said all that there is to say. */
-static bool describe_fault(session *shared, verdict how, worker_end end, double patience)
+static bool describe_fault(session *shared, verdict how, process_end end, double patience)
 {
     kn_error *fault = &shared->fault;
     const char *name = shared->demo.name;
@@ -66,8 +66,8 @@ static bool describe_fault(session *shared, verdict how, worker_end end, double 
     else if (shared->lost_device)
         demo_fail(fault, "%s: the device was lost, most likely as kernel %s went out of bounds",
                   name, shared->running);
-    else if (end.crash || (shared->phase != FINISHED && shared->is_in_kernel))
-        describe_crash(shared, end.crash ? end.crash : "it ended the process", fault);
+    else if (end.cause || (shared->phase != FINISHED && shared->is_in_kernel))
+        describe_crash(shared, end.cause ? end.cause : "it ended the process", fault);
     else
         return false;
     return true;
@@ -84,7 +84,7 @@ int supervise(const options *given, char *const *argv)
 {
     catch_signals();
     for (session *shared = share_with_workers(sizeof *shared); shared && start_worker(argv);) {
-        worker_end end = {0};
+        process_end end = {0};
         const verdict how = watch_worker(shared, given->patience, &end);
         if (how != ENDED) kill_worker();
         end_strings(shared);

@@ -2,21 +2,20 @@
 #ifndef PLAYER_TRACE_H
 #define PLAYER_TRACE_H
 
+#include <glib.h>
 #include <knead/compute.h>
 
 #include "common/output.h"
 
-/* While `file` is NULL, spans are dropped. It must not move once it is open. */
+/* While `text` is NULL, spans are dropped. */
 typedef struct trace {
-    FILE *file;
+    GString *text; /* what is yet to be written */
     kn_output output;
-    char *early; /* the text from before there was an output */
-    size_t early_size;
     uint64_t origin;
 } trace;
 
 /* Keeps spans in memory, so that a run that never starts writes nothing. */
-bool trace_open(trace *out);
+void trace_open(trace *out);
 
 /* Sends those spans, and all later ones, to `path`. */
 bool trace_start_writing(trace *out, const char *path);

@@ -1,13 +1,11 @@
 #include "files.h"
 
 #include "common/bom.h"
-#include "common/output.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 static void drop_byte_order_mark(kn_bytes *bytes)
 {
@@ -41,14 +39,14 @@ bool kn_copy_whole_file(const char *path, const void *data, size_t size, kn_byte
 bool kn_read_whole_file(const char *path, bool binary, kn_bytes *bytes, kn_error *error)
 {
     *bytes = (kn_bytes){0};
-    struct stat facts;
-    if (stat(path, &facts) != 0) return kn_set_error(error, "%s: %s", path, strerror(errno));
-    if (!S_ISREG(facts.st_mode)) return kn_set_error(error, "%s: it is not a file", path);
-    FILE *file = fopen(path, "rb");
+    const kn_file_facts facts = kn_examine_file(path);
+    if (!facts.kind) return kn_set_error(error, "%s: %s", path, strerror(errno));
+    if (facts.kind != KN_REGULAR_FILE) return kn_set_error(error, "%s: it is not a file", path);
+    FILE *file = g_fopen(path, "rb");
     if (!file) return kn_set_error(error, "%s: %s", path, strerror(errno));
 
-    char *data = make_room(path, (uint64_t)facts.st_size, error);
-    const size_t size = data ? fread(data, 1, (size_t)facts.st_size, file) : 0;
+    char *data = make_room(path, facts.size, error);
+    const size_t size = data ? fread(data, 1, (size_t)facts.size, file) : 0;
     const bool failed = !data || ferror(file);
     if (failed && data) kn_set_error(error, "%s: %s", path, strerror(errno));
     fclose(file);
@@ -71,19 +69,10 @@ bool kn_write_whole_file(const char *path, bool (*write)(FILE *file, const void 
     return kn_set_error(error, "cannot write %s: %s", path, strerror(errno));
 }
 
-kn_file_stamp kn_stamp_file(const char *path)
-{
-    struct stat facts;
-    if (stat(path, &facts) != 0) return (kn_file_stamp){0};
-    return (kn_file_stamp){(uint64_t)facts.st_mtim.tv_sec * 1000000000 +
-                               (uint64_t)facts.st_mtim.tv_nsec,
-                           (uint64_t)facts.st_size, facts.st_ino};
-}
-
 bool kn_has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
+    return dot && g_ascii_strcasecmp(dot, extension) == 0;
 }
 
 void kn_flip_rows(uint8_t *pixels, size_t row_size, size_t rows)

@@ -2,6 +2,7 @@
 #ifndef KNEAD_ENGINE_FILES_H
 #define KNEAD_ENGINE_FILES_H
 
+#include "common/output.h"
 #include "error.h"
 
 #include <stdio.h>
@@ -24,13 +25,6 @@ bool kn_copy_whole_file(const char *path, const void *data, size_t size, kn_byte
 /* Writes through a kn_output, so that a failure leaves what was there. */
 bool kn_write_whole_file(const char *path, bool (*write)(FILE *file, const void *user),
                          const void *user, kn_error *error);
-
-/* What changes when a file is saved. It is all zeros for one that is missing. */
-typedef struct kn_file_stamp {
-    uint64_t time, size, number;
-} kn_file_stamp;
-
-kn_file_stamp kn_stamp_file(const char *path);
 
 /* Image files start with the top row, and GL with the bottom one. */
 void kn_flip_rows(uint8_t *pixels, size_t row_size, size_t rows);

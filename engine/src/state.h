@@ -39,6 +39,7 @@ struct kn_engine {
 };
 
 /* Each makes its GL context current, and sets the engine's loader. */
+void kn_ask_for_gl33(void); /* in GLFW's next window */
 bool kn_open_window(kn_engine *engine, const kn_engine_desc *desc, kn_error *error);
 bool kn_open_headless(kn_engine *engine, kn_error *error);
 void kn_close_window(kn_window *window);

@@ -41,3 +41,16 @@ endforeach()
 foreach(name transfers wrapping fetching frames textures gl_state order native)
   add_windows_test(compute/share_${name} copy mapped)
 endforeach()
+
+if(TARGET knead)
+  add_executable(ffmpeg ffmpeg.c)
+  knead_program(ffmpeg)
+  set_target_properties(ffmpeg PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/stand-ins)
+  foreach(suite IN ITEMS Demos Files Window Games)
+    add_test(NAME windows.zip.${suite} COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/test_zip.py ${suite})
+    set_tests_properties(windows.zip.${suite} PROPERTIES TIMEOUT 900 ENVIRONMENT
+      "KNEAD_BUILD=${PROJECT_BINARY_DIR};KNEAD_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/knead-windows")
+  endforeach()
+  # It looks at the screen, where other tests' windows would be.
+  set_tests_properties(windows.zip.Window PROPERTIES RUN_SERIAL ON)
+endif()

@@ -1,14 +1,13 @@
 #include "base/platform.h"
 
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
+#include "common/windows_files.h"
 
 #include <errno.h>
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { BILLION = 1000000000, LONGEST_PATH = 4096, LONGEST_UTF8_PATH = 3 * LONGEST_PATH };
+enum { BILLION = 1000000000 };
 
 uint64_t kn_now(void)
 {
@@ -17,13 +16,6 @@ uint64_t kn_now(void)
     QueryPerformanceFrequency(&rate);
     return (uint64_t)(count.QuadPart / rate.QuadPart * BILLION +
                       count.QuadPart % rate.QuadPart * BILLION / rate.QuadPart);
-}
-
-/* Windows counts tenths of a microsecond from 1601. */
-static uint64_t nanoseconds(FILETIME time)
-{
-    const uint64_t until_1970 = 116444736000000000U;
-    return (((uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime) - until_1970) * 100;
 }
 
 uint64_t kn_wall_clock(void)
@@ -142,48 +134,6 @@ void kn_library_close(void *library)
     if (library) FreeLibrary(library);
 }
 
-/* Text that is too long becomes empty, which names no file. */
-static wchar_t *widen(const char *text, wchar_t *room)
-{
-    if (!MultiByteToWideChar(CP_UTF8, 0, text, -1, room, LONGEST_PATH)) *room = L'\0';
-    return room;
-}
-#define WIDE(text) widen(text, (wchar_t[LONGEST_PATH]){0})
-
-static char *narrow(const wchar_t *text, char *room)
-{
-    if (!WideCharToMultiByte(CP_UTF8, 0, text, -1, room, LONGEST_UTF8_PATH, NULL, NULL))
-        *room = '\0';
-    return room;
-}
-#define NARROW(text) narrow(text, (char[LONGEST_UTF8_PATH]){0})
-
-static bool fail_with_last_error(void)
-{
-    switch (GetLastError()) {
-    case ERROR_FILE_NOT_FOUND:
-    case ERROR_PATH_NOT_FOUND:
-    case ERROR_INVALID_NAME: errno = ENOENT; break;
-    case ERROR_ACCESS_DENIED:
-    case ERROR_SHARING_VIOLATION:
-    case ERROR_WRITE_PROTECT: errno = EACCES; break;
-    case ERROR_DISK_FULL: errno = ENOSPC; break;
-    default: errno = EIO;
-    }
-    return false;
-}
-
-/* An editor may write, rename or delete it meanwhile. */
-static HANDLE open_file(const char *path, DWORD access, DWORD disposition)
-{
-    HANDLE file =
-        CreateFileW(WIDE(path), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-                    NULL, disposition, FILE_FLAG_BACKUP_SEMANTICS, NULL);
-    if (file != INVALID_HANDLE_VALUE) return file;
-    fail_with_last_error();
-    return NULL;
-}
-
 bool kn_file_stamp(const char *path, kn_stamp *stamp)
 {
     *stamp = (kn_stamp){0};
@@ -226,17 +176,6 @@ char *kn_file_read(kn_arena *arena, const char *path, size_t limit, size_t *size
     CloseHandle(file);
     *size = count;
     return read ? bytes : NULL;
-}
-
-/* Renaming over a symbolic link would cut it from the file that it stands for. */
-static const char *follow_links(const char *path, char *room)
-{
-    wchar_t target[LONGEST_PATH];
-    HANDLE file = open_file(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING);
-    if (!file) return path;
-    const DWORD length = GetFinalPathNameByHandleW(file, target, LONGEST_PATH, 0);
-    CloseHandle(file);
-    return length && length < LONGEST_PATH ? narrow(target, room) : path;
 }
 
 bool kn_file_replace(const char *path, const void *bytes, size_t size)

@@ -3,6 +3,7 @@
 #include "context/context.h"
 #include "launch/enqueue.h"
 #include "launch/plan.h"
+#include "program/program.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 
 #include "context/context.h"
 #include "launch/timing.h"
-#include "program/kernel.h"
+#include "program/program.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -9,13 +9,6 @@ kn_kernel_object *kn_kernel_of(kn_context *kn, kn_kernel kernel)
     return kn ? kn_pool_get(kn, &kn->kernels, kernel.id, "kernel") : NULL;
 }
 
-bool kn_is_built_in(const kn_kernel_object *kernel)
-{
-    const kn_source *source = &kn_latest_build(kernel->program)->source;
-    return !kernel->program->watch->recipe.source &&
-           source->files.items[source->main_file].home == KN_IN_MEMORY;
-}
-
 static void list_name(char list[KN_MESSAGE_SIZE], const char *name)
 {
     const size_t used = strlen(list);

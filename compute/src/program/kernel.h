@@ -63,8 +63,6 @@ typedef struct kn_kernel_object {
 /* Reports a null context or a bad handle, and returns NULL. */
 kn_kernel_object *kn_kernel_of(kn_context *kn, kn_kernel kernel);
 
-bool kn_is_built_in(const kn_kernel_object *kernel); /* as kn_kernel_info.built_in */
-
 /* Reports a failure, and returns a null handle. */
 kn_kernel kn_add_kernel(kn_context *kn, struct kn_program_object *program, const char *name);
 void kn_remove_kernel(kn_context *kn, kn_kernel_object *kernel);

@@ -191,3 +191,10 @@ void kn_destroy_programs(kn_context *kn)
         kn_release_program(kn, program);
     }
 }
+
+bool kn_is_built_in(const kn_kernel_object *kernel)
+{
+    const kn_source *source = &kn_latest_build(kernel->program)->source;
+    return !kernel->program->watch->recipe.source &&
+           source->files.items[source->main_file].home == KN_IN_MEMORY;
+}

@@ -54,4 +54,6 @@ void kn_first_error(const kn_build *build, char text[KN_MESSAGE_SIZE]);
 
 void kn_take_rebuilds(kn_context *kn);
 
+bool kn_is_built_in(const kn_kernel_object *kernel); /* as kn_kernel_info.built_in */
+
 #endif

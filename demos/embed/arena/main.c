@@ -21,7 +21,7 @@ static const char usage[] =
 
 typedef struct options {
     long frames, fighters, height;
-    const char *picture, *effects;
+    const char *picture, *effects, *installed;
     bool watch;
 } options;
 
@@ -46,7 +46,12 @@ static bool read_options(int argc, char **argv, options *out)
                                           {"height", 1, NULL, 'h'},
                                           {"effects", 1, NULL, 'e'},
                                           {0}};
-    *out = (options){.fighters = 32, .height = 540, .effects = EFFECTS_DIR};
+    /* An installed copy has its files beside its own folder, and a built one in the checkout. */
+    static char installed[4096];
+    size_t folder = strlen(argv[0]);
+    while (folder && !strchr("/\\", argv[0][folder - 1])) folder--;
+    snprintf(installed, sizeof installed, "%.*s../share/knead/effects", (int)folder, argv[0]);
+    *out = (options){.fighters = 32, .height = 540, .effects = installed, .installed = installed};
     bool good = true;
     for (int option; good && (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         switch (option) {
@@ -76,6 +81,7 @@ static GLFWwindow *open_window(const options *chosen)
         glfwCreateWindow((int)chosen->height * 16 / 9, (int)chosen->height, "Arena", NULL, NULL);
     if (!window) return NULL;
     glfwMakeContextCurrent(window);
+    gladLoadGL(glfwGetProcAddress);
     glfwSwapInterval(!chosen->frames);
     /* A click may be shorter than a frame. */
     glfwSetInputMode(window, GLFW_STICKY_MOUSE_BUTTONS, GLFW_TRUE);
@@ -225,13 +231,14 @@ int main(int argc, char **argv)
     static game arena;
     renderer screen;
     tally counted = {0};
-    kn_context *kn = kn_create(
-        &(kn_desc){.gl_loader = glfwGetProcAddress,
-                   .fetch = KN_WHEN_TOLD, /* GL only reads what Knead writes */
-                   .hot_reload = true,
-                   .include_dirs = (const char *[]){chosen.effects, EFFECTS_DIR, ARENA_DIR, NULL},
-                   .user = &counted,
-                   .trace = chosen.frames ? count_build : NULL});
+    kn_context *kn =
+        kn_create(&(kn_desc){.gl_loader = glfwGetProcAddress,
+                             .fetch = KN_WHEN_TOLD, /* GL only reads what Knead writes */
+                             .hot_reload = true,
+                             .include_dirs = (const char *[]){chosen.effects, chosen.installed,
+                                                              EFFECTS_DIR, ARENA_DIR, NULL},
+                             .user = &counted,
+                             .trace = chosen.frames ? count_build : NULL});
     open_renderer(&screen);
     bool good = kn && load(window, kn) && open_game(&arena, kn, (size_t)chosen.fighters);
     if (good && chosen.frames)

@@ -2,6 +2,8 @@
 #ifndef ARENA_SHAPES_H
 #define ARENA_SHAPES_H
 
+#include <glad/gl.h>
+
 #include <GLFW/glfw3.h>
 #include <cglm/struct.h>
 #include <knead/layer.h>

@@ -1,7 +1,6 @@
 #include "draft.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #include "common/json.h"
 #include "common/output.h"
@@ -132,10 +131,8 @@ static uint64_t stamp_files(draft *self)
     uint64_t stamp = 1;
     const char *path = NULL;
     for (size_t i = 0; (path = draft_file(self, i)); i++) {
-        struct stat facts;
-        if (stat(path, &facts) == 0)
-            stamp = stamp * 31 + facts.st_ino + (uint64_t)facts.st_size +
-                    (uint64_t)facts.st_ctim.tv_sec * 1000000000 + (uint64_t)facts.st_ctim.tv_nsec;
+        const kn_file_facts facts = kn_examine_file(path);
+        stamp = stamp * 31 + facts.number + facts.size + facts.changed;
     }
     return stamp;
 }

@@ -6,9 +6,9 @@
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
-#include <backends/imgui_impl_glfw.h>
-#include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
 
 #include <algorithm>
 #include <cctype>
@@ -257,8 +257,10 @@ void panel_draw(panel *self, kn_context *kn, const kn_input *input, panel_contro
     controls->step = controls->reset = controls->reframe = controls->undo = controls->quit = false;
     controls->go_back = false;
 
+#if IMGUI_VERSION_NUM < 19150
     /* Tab is the panel's, not a way from one slider to the next. */
     ImGui::GetIO().KeysDown[GLFW_KEY_TAB] = false;
+#endif
     start_frame(self, input);
     for (int i = 0; i < self->key_count; i++) handle_key(self, kn, self->keys[i], controls);
     self->key_count = 0;

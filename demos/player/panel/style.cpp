@@ -1,7 +1,7 @@
 /* The panel's font, colours and layout. */
 #include "widgets.h"
 
-#include <backends/imgui_impl_opengl3.h>
+#include <imgui_impl_opengl3.h>
 
 #include <cmath>
 #include <fstream>
@@ -63,8 +63,10 @@ void set_scale(panel *self, float scale, float density)
         io.Fonts->AddFontDefault(&config);
     }
     io.FontGlobalScale = 1 / density;
+#if IMGUI_VERSION_NUM < 19200 /* later ones keep the texture current themselves */
     ImGui_ImplOpenGL3_DestroyFontsTexture();
     ImGui_ImplOpenGL3_CreateFontsTexture();
+#endif
     set_style(scale / density);
 }
 

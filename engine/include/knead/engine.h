@@ -32,7 +32,7 @@ typedef struct kn_engine kn_engine;
 typedef struct kn_engine_desc {
     const char *title;
     uint32_t width, height; /* by default 1280 by 720 */
-    bool headless;          /* an EGL context, which needs no display */
+    bool headless;          /* no window; on Linux an EGL context, which needs no display */
     bool hidden;            /* a window that is never shown, for its kind of GL context */
     bool no_vsync;
     uint32_t samples;       /* a pixel, for meshes; by default 4, or 1 if GL draws on the CPU */

@@ -6,7 +6,6 @@
 #include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { LARGEST_IMAGE = 1 << 28 }; /* pixels */
 
@@ -16,8 +15,7 @@ static bool is_there(const char *folder, int folder_size, const char *name, char
     snprintf(path, KN_PATH_SIZE, "%.*s%s", folder_size, folder, name);
     for (char *c = path + strnlen(path, (size_t)folder_size); *c; c++)
         if (*c == '\\') *c = '/';
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+    return kn_examine_file(path).kind == KN_REGULAR_FILE;
 }
 
 /* A path from the author's machine often fails where the file lies beside the model. */

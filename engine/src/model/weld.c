@@ -18,7 +18,9 @@ bool kn_find_twins(const kn_vertex *vertices, size_t count, size_t size, uint32_
     for (size_t i = 0; i < count; i++)
         first[i] = (uint32_t)(XXH3_64bits(&vertices[i], size) % slot_count);
     for (size_t i = 0; i < count; i++) {
+#ifdef __GNUC__
         if (i + LOOK_AHEAD < count) __builtin_prefetch(&slots[first[i + LOOK_AHEAD]]);
+#endif
         size_t slot = first[i];
         while (slots[slot] && memcmp(&vertices[slots[slot] - 1], &vertices[i], size) != 0)
             slot = slot + 1 < slot_count ? slot + 1 : 0;

@@ -60,6 +60,14 @@ static bool fail(kn_error *error, const char *fix)
     return kn_set_error(error, "cannot open a window (%s): %s", cause ? cause : "no display", fix);
 }
 
+void kn_ask_for_gl33(void)
+{
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+}
+
 bool kn_open_window(kn_engine *engine, const kn_engine_desc *desc, kn_error *error)
 {
     enum { LARGEST = 16384 }; /* X11 ends the process on a size that overflows 16 bits */
@@ -75,10 +83,7 @@ bool kn_open_window(kn_engine *engine, const kn_engine_desc *desc, kn_error *err
 #endif
     if (!glfwInit()) return fail(error, "set DISPLAY, or run with --headless");
 
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    kn_ask_for_gl33();
     glfwWindowHint(GLFW_VISIBLE, !desc->hidden);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);

@@ -79,11 +79,9 @@ static bool build(const GladGLContext *gl, kn_shader_program *program, bool as_s
 /* Whether the file's text has changed. One that is missing is in the middle of being saved. */
 static bool refresh(kn_shader_file *file)
 {
-    struct stat now;
-    if (stat(file->path, &now) != 0) return false;
-    if (file->settled && now.st_ctime == file->seen.st_ctime && now.st_ino == file->seen.st_ino)
-        return false;
-    const bool settled = difftime(time(NULL), now.st_ctime) > 2;
+    const kn_file_facts now = kn_examine_file(file->path);
+    if (!now.kind || (file->settled && kn_is_unchanged(now, file->seen))) return false;
+    const bool settled = (double)time(NULL) - (double)now.changed / 1e9 > 2;
     kn_bytes bytes;
     if (!kn_read_whole_file(file->path, false, &bytes, NULL)) return false;
     file->seen = now;

@@ -5,15 +5,13 @@
 #include "files.h"
 
 #include <glad/gl.h>
-#include <sys/stat.h>
-
 typedef struct kn_shader_file {
     char path[KN_PATH_SIZE];
     const char *name, *built_in;
-    char *saved;      /* the file's latest text, or NULL if it has never been there */
-    struct stat seen; /* when that was read */
-    bool settled;     /* it was too old by then for a save to leave `seen` the same */
-    bool changed;     /* at the latest look */
+    char *saved;        /* the file's latest text, or NULL if it has never been there */
+    kn_file_facts seen; /* when that was read */
+    bool settled;       /* it was too old by then for a save to leave `seen` the same */
+    bool changed;       /* at the latest look */
 } kn_shader_file;
 
 typedef struct kn_shader_program {

@@ -6,15 +6,10 @@
 
 #include <stdlib.h>
 
-static bool is_same_stamp(kn_file_stamp a, kn_file_stamp b)
-{
-    return memcmp(&a, &b, sizeof a) == 0;
-}
-
 bool kn_scene_pictures_changed(const kn_scene *scene)
 {
     EACH (const watched_file, file, scene->watched, scene->watched_count)
-        if (!is_same_stamp(file->stamp, kn_stamp_file(file->path))) return true;
+        if (!kn_is_unchanged(file->stamp, kn_examine_file(file->path))) return true;
     return false;
 }
 
@@ -34,7 +29,7 @@ const scene_input *kn_scene_find_input(const scene_version *version, const char 
     return NULL;
 }
 
-static bool watch(scene_planner *planner, const char *path, kn_file_stamp stamp)
+static bool watch(scene_planner *planner, const char *path, kn_file_facts stamp)
 {
     kn_scene *scene = planner->scene;
     if (kn_reserve_array(scene->kn, &scene->watched, &scene->watched_capacity,
@@ -69,12 +64,13 @@ scene_picture *kn_plan_add_input(scene_planner *planner, const char *name, const
                                  bool to_linear, kn_place place)
 {
     const scene_version *running = &planner->scene->version;
-    scene_picture wanted = {.stamp = kn_stamp_file(path), .to_linear = to_linear}, *picture = NULL;
+    scene_picture wanted = {.stamp = kn_examine_file(path), .to_linear = to_linear},
+                  *picture = NULL;
     snprintf(wanted.path, sizeof wanted.path, "%s", path);
     if (*path && !watch(planner, path, wanted.stamp)) return NULL;
     EACH (const scene_input, old, running->inputs, running->input_count)
         if (strcmp(old->picture->path, path) == 0 && old->picture->to_linear == to_linear &&
-            is_same_stamp(old->picture->stamp, wanted.stamp))
+            kn_is_unchanged(old->picture->stamp, wanted.stamp))
             picture = old->picture;
     if (!picture && !(picture = load(planner, &wanted, place))) return NULL;
     scene_input *input = &planner->next.inputs[planner->next.input_count++];

@@ -21,7 +21,7 @@ typedef struct scene_slot scene_slot;
 typedef struct scene_picture {
     size_t users;
     char path[PATH_SIZE];
-    kn_file_stamp stamp;
+    kn_file_facts stamp;
     bool to_linear;
     kn_picture contents;
     uint32_t gl_texture; /* once a mesh wears it */
@@ -257,7 +257,7 @@ typedef struct scene_version {
 
 typedef struct watched_file {
     char path[PATH_SIZE];
-    kn_file_stamp stamp;
+    kn_file_facts stamp;
 } watched_file;
 
 /* The state before a frame, from which a paused scene runs that frame again. */

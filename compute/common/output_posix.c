@@ -1,4 +1,5 @@
 #define _XOPEN_SOURCE 700
+#define _DARWIN_C_SOURCE
 
 #include "output.h"
 
@@ -77,6 +78,20 @@ bool kn_is_same_file(const char *first, const char *second)
     return is_same_inode(first, second) ||
            (follow_links(first, a) && follow_links(second, b) &&
             strcmp(base_name(a), base_name(b)) == 0 && share_folder(a, b));
+}
+
+kn_file_facts kn_examine_file(const char *path)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0) return (kn_file_facts){0};
+#ifdef __APPLE__
+    const struct timespec changed = facts.st_ctimespec;
+#else
+    const struct timespec changed = facts.st_ctim;
+#endif
+    return (kn_file_facts){(uint64_t)changed.tv_sec * 1000000000 + (uint64_t)changed.tv_nsec,
+                           (uint64_t)facts.st_size, facts.st_ino,
+                           S_ISREG(facts.st_mode) ? KN_REGULAR_FILE : KN_OTHER_FILE};
 }
 
 /* ---- Opening -------------------------------------------------------------------------------- */
