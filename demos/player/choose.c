@@ -74,6 +74,7 @@ static bool open_demo(player *self, const saved_demo *wanted, const kn_input *in
     clear_failure(self);
     self->reloads_ok = self->reloads_failed = 0;
     self->scene_error.text[0] = '\0';
+    report_change(&self->scene_error, self->scene->error);
     self->was_paused = false;
     frame_camera(self);
     if (saved->has_run) self->camera = saved->camera;

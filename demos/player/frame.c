@@ -11,7 +11,7 @@
 
 static const double usual_dt = 1.0 / 60, longest_live_dt = 1.0 / 30;
 
-static void report_change(kn_error *last, const char *error)
+void report_change(kn_error *last, const char *error)
 {
     if (strncmp(error, last->text, sizeof last->text - 1) == 0) return;
     snprintf(last->text, sizeof last->text, "%s", error);

@@ -46,6 +46,7 @@ void clear_failure(player *self);
 /* frame.c. The first returns whether to go on. */
 bool run_frame(player *self);
 void draw_demo(player *self);
+void report_change(kn_error *last, const char *error);
 void drop_output(player *self, output_kind kind, const char *why);
 void drop_clashing_outputs(player *self);
 

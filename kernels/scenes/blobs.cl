@@ -39,7 +39,7 @@ kernel void melt(global float *blob_field, global const float4 *balls_place, uin
     float3 p = 2 * convert_float3(at) / convert_float3(resolution - 1) - 1;
     float field = 0.3f;
     for (uint i = 0; i < balls_count; i++) field -= pull(p, balls_place[i], size);
-    bool on_border = any(at == 0) || any(at == resolution - 1);
+    bool on_border = any((at == 0) | (at == resolution - 1)); // two any calls abort PoCL 6
     blob_field[(at.z * resolution.y + at.y) * resolution.x + at.x] = on_border ? 0.3f : field;
 }
 

@@ -67,7 +67,7 @@ static void the_comment_gives_the_size_and_format(void **state)
     (void)state;
     const char *wrapper =
         test_write(test_path("small.cl"), "// @image 32x8 r8\n#include \"images.cl\"\n");
-    assert_color(pixel_at(shoot_one(wrapper, "texels"), 63, 0), 4 * 31, 4 * 31, 4 * 31);
+    assert_color(pixel_at(shoot_one(wrapper, "texels"), 63, 24), 4 * 31, 4 * 31, 4 * 31);
 }
 
 int main(void)
