@@ -30,10 +30,14 @@ if(VCPKG_TOOLCHAIN AND NOT KNEAD_COMPUTE_ONLY)
   endif()
 endif()
 
-# What a program with a command line needs on Windows: getopt, and UTF-8 in argv and the C library.
+# What a program needs on Windows: getopt, wildcards, UTF-8 in argv and the C library, and the GPU.
 function(knead_program target)
+  if(WIN32)
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/program_windows.c)
+  endif()
   if(MSVC)
     target_link_libraries(${target} PRIVATE unofficial::getopt-win32::getopt)
+    target_link_options(${target} PRIVATE setargv.obj)
     target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/utf8.manifest)
   elseif(WIN32)
     target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/utf8.rc)

@@ -70,6 +70,8 @@ foreach(part IN ITEMS BUILD_DOCS BUILD_EXAMPLES BUILD_TESTS INSTALL)
   set(GLFW_${part} OFF CACHE BOOL "")
 endforeach()
 add_subdirectory(${glfw3} glfw)
+# GLFW would unload XInput at its end, while Wine's has a thread running. Importing it prevents that.
+target_link_libraries(glfw PRIVATE -Wl,--undefined=XInputGetState xinput1_4)
 install(TARGETS glfw)
 install(DIRECTORY ${glfw3}/include/ TYPE INCLUDE)
 describe(glfw3 -lglfw3dll)

@@ -68,6 +68,12 @@ static HANDLE create_draft(kn_output *output)
 bool kn_open_output(kn_output *output, const char *path)
 {
     *output = (kn_output){.is_stream = kn_examine_file(path).kind == KN_OTHER_FILE};
+    /* A colon would name a hidden stream of another file. */
+    const bool has_drive = path[0] && path[1] == ':';
+    if (strpbrk(kn_base_name(has_drive ? path + 2 : path), ":*?\"<>|")) {
+        errno = EINVAL;
+        return false;
+    }
     const DWORD attributes =
         is_pipe(path) ? INVALID_FILE_ATTRIBUTES : GetFileAttributesW(WIDE(path));
     if (attributes != INVALID_FILE_ATTRIBUTES &&

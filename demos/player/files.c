@@ -1,6 +1,7 @@
 /* knead new and knead check. */
 #include <errno.h>
-#include <glib.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
 
 #include "commands.h"
 #include "gallery.h"
@@ -27,11 +28,12 @@ static void write_clangd_settings(FILE *file)
 
 bool write_starter(const char *path)
 {
-    /* The empty file claims the name, so that no other is ever replaced. */
-    FILE *claim = fopen(path, "wx");
-    if (!claim && errno == EEXIST) return report("%s already exists; choose another name", path);
-    if (!claim) return cannot_write(path);
-    fclose(claim);
+    /* The empty file claims the name, so that no other is ever replaced. Windows's old C
+     * library lacks fopen's x. */
+    const int claim = g_open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
+    if (claim < 0 && errno == EEXIST) return report("%s already exists; choose another name", path);
+    if (claim < 0) return cannot_write(path);
+    g_close(claim, NULL);
     const bool is_effect = has_extension(path, ".json"), is_clangd = has_extension(path, ".clangd");
     const char *source = is_effect ? "assets/starter.json" : "kernels/scenes/internal/starter.cl";
     kn_output starter;

@@ -68,6 +68,11 @@ static bool start(player *self)
     if (given->trace) trace_open(&self->host.trace);
 
     const kn_input *input = kn_poll_input(self->host.engine);
+    if ((given->screenshot || given->record) && !self->session->window.width &&
+        (input->width != given->width || input->height != given->height))
+        report("the desktop made the window %ux%u, so pictures have that size; --headless keeps "
+               "--size exactly",
+               input->width, input->height);
     if (!open_first_demo(self, input)) return false;
     if (given->export_path && !*self->session->fault.text &&
         !check_export(self, given->export_path))

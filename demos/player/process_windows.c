@@ -131,7 +131,7 @@ bool start_filter(filter *self, const char *const *arguments, FILE *output)
     for (size_t i = 0; i < 3; i++)
         SetHandleInformation(given[i], HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     wchar_t *line = join_arguments(arguments);
-    HANDLE child = start_child(NULL, line, CREATE_NEW_PROCESS_GROUP, given[0], given[1], given[2]);
+    HANDLE child = start_child(NULL, line, CREATE_NO_WINDOW, given[0], given[1], given[2]);
     g_free(line);
     CloseHandle(from_player);
     CloseHandle(to_player);

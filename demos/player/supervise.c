@@ -1,6 +1,7 @@
 /* The process that the user started. It opens no driver, so it survives whatever a kernel does, and
  * starts a new worker when one crashes, hangs or loses its device. */
 #include <errno.h>
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,6 +81,14 @@ static void end_strings(session *shared)
     shared->demo.name[sizeof shared->demo.name - 1] = 0;
 }
 
+/* Windows cannot remove a file until ffmpeg, which ends a moment after the worker, has closed it.
+ */
+static void remove_draft(const char *path)
+{
+    for (int attempt = 0; attempt < 50 && remove(path) != 0 && errno == EACCES; attempt++)
+        g_usleep(10000);
+}
+
 int supervise(const options *given, char *const *argv)
 {
     catch_signals();
@@ -90,8 +99,7 @@ int supervise(const options *given, char *const *argv)
         end_strings(shared);
         if (!describe_fault(shared, how, end, given->patience)) return end.code;
         report("%s", shared->fault.text);
-        for (size_t i = 0; i < 2; i++)
-            if (*shared->drafts[i]) remove(shared->drafts[i]);
+        for (size_t i = 0; i < 2; i++) remove_draft(shared->drafts[i]);
 
         /* Without a kernel to blame, or before the first frame, a new worker would only follow. */
         if (given->frames || interrupted() || end.was_killed || shared->phase != PLAYING ||

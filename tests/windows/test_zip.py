@@ -92,10 +92,18 @@ class Files(Unpacked):
 
     def test_an_input_is_never_overwritten_and_messages_are_utf8(self):
         self.finish("knead.exe", "new", "scène.cl")
-        before = (self.folder / "scène.cl").read_bytes()
+        before = (self.folder / "scène.cl").read_bytes() + b"// my work"
+        (self.folder / "scène.cl").write_bytes(before)
+        self.assertIn("already exists", self.finish("knead.exe", "new", "scène.cl", code=1))
+        self.assertEqual(self.finish("knead.exe", "check", "*.cl"), "")
         self.assertIn("scène.cl", self.play("scène.cl", "--frames", 1, "--trace", ".\\SCÈNE.CL", code=1))
         self.assertEqual((self.folder / "scène.cl").read_bytes(), before)
         self.assertIn("folder does not exist", self.play("scale", "--stats", "absent\\a.json", code=1))
+        self.assertIn("Invalid", self.play("scale", "--screenshot", "at 09:10.png", code=1))
+
+    def test_a_window_that_cannot_have_the_size_says_so(self):
+        said = self.play("scale", "--size", "32x32", "--frames", 1, "--screenshot", "small.png")
+        self.assertIn("--headless", said)
 
     def test_every_frame_reaches_ffmpeg(self):
         words = ("scale", "--headless", "--frames", 3, "--record", "mon été.mp4", "--trace", "trace.json")

@@ -17,10 +17,12 @@ static void watch(void *data)
     for (uint64_t seen = 0, seconds = 0; !progress->stopping;) {
         seconds = progress->is_in_call && progress->calls == seen ? seconds + 1 : 0;
         seen = progress->calls;
-        if (seconds == WATCHDOG_SECONDS && *progress->kernels)
+        if (seconds == WATCHDOG_SECONDS && *progress->kernels) {
             fprintf(stderr,
                     "knead: kernel %s has not come back after %d s; it may be in an endless loop\n",
                     progress->kernels, WATCHDOG_SECONDS);
+            fflush(stderr);
+        }
         kn_monitor_wait(progress->monitor, 1000);
     }
     kn_monitor_unlock(progress->monitor);
