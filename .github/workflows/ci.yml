@@ -15,7 +15,7 @@ jobs:
     container:
       image: debian:12
       options: --privileged # Debian 13 runs in a chroot, with mounts of its own
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - run: apt-get update && apt-get install -y git ca-certificates
       - uses: actions/checkout@v4

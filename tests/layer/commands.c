@@ -38,7 +38,12 @@ static cl_int write_buffer(cl_command_queue queue, cl_mem memory, cl_bool blocki
     if (!error)
         error =
             driver->clEnqueueWriteBuffer(queue, memory, blocking, offset, size, data, PASS_EVENTS);
-    return enqueued(error, queue, event);
+    /* VkFFT releases its own queue straight after such a write, which is allowed. */
+    object *entry = find(queue);
+    const bool was_busy = entry && entry->busy;
+    enqueued(error, queue, event);
+    if (entry && blocking) entry->busy = was_busy;
+    return error;
 }
 
 static cl_int copy_buffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
