@@ -17,7 +17,10 @@ static cl_int transferred(cl_int error, cl_command_queue queue, cl_bool blocking
                           const cl_event *event)
 {
     if (!error && blocking) waited(queue, next_serial());
-    return enqueued(error, queue, event);
+    enqueued(error, queue, event);
+    object *entry = find(queue);
+    if (entry && !error && blocking) entry->busy = false;
+    return error;
 }
 
 static cl_int read_buffer(cl_command_queue queue, cl_mem memory, cl_bool blocking, size_t offset,

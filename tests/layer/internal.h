@@ -71,7 +71,7 @@ typedef struct object {
     binding *bindings;          /* a kernel's */
     shared *shared;             /* for a GL object and its sub-buffers */
     bool shares_gl, watches_gl; /* a context's */
-    bool busy;                  /* a queue's: it has had a command since its last clFinish */
+    bool busy;                  /* a queue's: it has had a command since the last wait for it */
     bool from_binary;           /* a program's, and its kernels' */
 } object;
 
