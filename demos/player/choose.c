@@ -25,8 +25,7 @@ void frame_camera(player *self)
 static void frame_geometry(player *self)
 {
     float min[3], max[3];
-    if (self->is_held ||
-        !panel_find_bounds(self->host.engine, self->controls.geometries, min, max)) {
+    if (!panel_find_bounds(self->host.engine, self->controls.geometries, min, max)) {
         frame_camera(self);
         return;
     }

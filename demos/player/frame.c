@@ -206,7 +206,7 @@ bool run_frame(player *self)
     uint64_t now = trace_since(spans, "poll", start);
     simulate(self, input);
     now = trace_since(spans, "simulate", now);
-    list_geometries(self);
+    if (self->panel) list_geometries(self);
     draw_demo(self);
     self->fatal |= !record_frame(&self->recorder, self->host.engine, input);
     now = trace_since(spans, "draw", now);

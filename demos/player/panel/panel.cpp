@@ -1,6 +1,7 @@
 /* The panel's windows and keys, in Dear ImGui. */
 #include "panel.h"
 
+#include "common/path.h"
 #include "programs.h"
 #include "widgets.h"
 
@@ -85,16 +86,11 @@ void draw_keys()
     for (const auto &key : keys) fact(key[0], key[1]);
 }
 
-const char *base_name(const char *path)
-{
-    return path + (std::string_view(path).find_last_of("/\\") + 1);
-}
-
 void draw_title(kn_context *kn, const panel_controls *controls)
 {
     ImGui::TextColored(rgb(accent), "Knead");
     ImGui::SameLine();
-    ImGui::TextUnformatted(base_name(controls->scene ? controls->scene : ""));
+    ImGui::TextUnformatted(kn_base_name(controls->scene ? controls->scene : ""));
     if (kn && panel_is_building(kn))
         ImGui::TextColored(rgb(good), "building...");
     else if (controls->triangles)
@@ -118,7 +114,8 @@ void draw_sidebar(panel *self, kn_context *kn, const kn_input *input, panel_cont
     ImGui::PushItemWidth(em(11));
     draw_title(kn, controls);
     if (controls->home) {
-        const std::string label = std::string("Back to ") + base_name(controls->home) + "###back";
+        const std::string label =
+            std::string("Back to ") + kn_base_name(controls->home) + "###back";
         controls->go_back = ImGui::Button(label.c_str(), share_of_row(1));
     }
     if (kn && section("Parameters")) draw_params(self, kn, controls);

@@ -54,11 +54,7 @@ static void set_value(kn_context *kn, kn_kernel kernel, const scene_wire *wire, 
 
 static void take_copy(kn_context *kn, const scene_slot *slot, slot_form form)
 {
-    const scene_store *now = &slot->forms[FORM_NOW], *copy = &slot->forms[form];
-    if (slot->is_image)
-        kn_copy_image(kn, copy->image, now->image);
-    else
-        kn_copy(kn, copy->buffer, 0, now->buffer, 0, slot->elements * slot->stride);
+    kn_scene_copy_store(kn, slot, slot->forms[form], slot->forms[FORM_NOW]);
 }
 
 static void prepare_wire(kn_scene *scene, const scene_stage *stage, const scene_wire *wire,

@@ -19,14 +19,6 @@ static bool holds_state(const scene_slot *slot, slot_form form)
            (slot->role == ROLE_COUNTER && !is_of_surface);
 }
 
-static void copy_store(kn_context *kn, const scene_slot *slot, scene_store to, scene_store from)
-{
-    if (slot->is_image)
-        kn_copy_image(kn, to.image, from.image);
-    else
-        kn_copy(kn, to.buffer, 0, from.buffer, 0, slot->elements * slot->stride);
-}
-
 void kn_scene_drop_snapshot(kn_scene *scene)
 {
     EACH (const kept_store, kept, scene->snapshot.stores, scene->snapshot.count) {
@@ -62,7 +54,7 @@ static bool copy_state(kn_scene *scene)
             kept_store *kept = &snapshot->stores[snapshot->count++];
             kept->original = slot->forms[form];
             if (!kn_scene_create_store(scene->kn, slot, FORM_LAST_PASS, &kept->copy)) return false;
-            copy_store(scene->kn, slot, kept->copy, kept->original);
+            kn_scene_copy_store(scene->kn, slot, kept->copy, kept->original);
         }
     return true;
 }
@@ -74,7 +66,7 @@ static void restore_store(kn_scene *scene, const scene_slot *slot, scene_store *
         if (kept->original.buffer.id != store->buffer.id ||
             kept->original.image.id != store->image.id)
             continue;
-        copy_store(scene->kn, slot, *store, kept->copy);
+        kn_scene_copy_store(scene->kn, slot, *store, kept->copy);
         store->fresh = false;
     }
     kn_scene_note_write(slot);

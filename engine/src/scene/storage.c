@@ -50,6 +50,14 @@ bool kn_scene_create_store(kn_context *kn, const scene_slot *slot, slot_form for
     return store->buffer.id || store->image.id;
 }
 
+void kn_scene_copy_store(kn_context *kn, const scene_slot *slot, scene_store to, scene_store from)
+{
+    if (slot->is_image)
+        kn_copy_image(kn, to.image, from.image);
+    else
+        kn_copy(kn, to.buffer, 0, from.buffer, 0, slot->elements * slot->stride);
+}
+
 /* The running version's slot of this name, if its contents can be kept. */
 static const scene_slot *find_reusable_slot(scene_planner *planner, scene_slot *slot)
 {

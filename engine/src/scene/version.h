@@ -345,6 +345,7 @@ void kn_scene_connect_slots(kn_context *kn, const scene_stage *stage);
 /* storage.c */
 bool kn_scene_create_store(kn_context *kn, const scene_slot *slot, slot_form form,
                            scene_store *store);
+void kn_scene_copy_store(kn_context *kn, const scene_slot *slot, scene_store to, scene_store from);
 void kn_scene_release(kn_scene *scene, scene_version *version, const scene_version *kept);
 scene_slot *kn_scene_find_slot(const scene_version *version, const char *name);
 
