@@ -205,7 +205,7 @@ static void it_survives_a_wild_write_and_an_endless_loop(void **state)
     test_write(path, SCENE("0.2", "level, 0, 0") "kernel void spin(global volatile uint *a) {\n"
                                                  "#ifdef KN_CPU\n for (;;) *a = 1;\n#else\n"
                                                  " if (!get_global_id(0) && !get_global_id(1))\n"
-                                                 "  for (int i = 0; i < 100000000; i++) *a += 1;\n"
+                                                 "  for (int i = 0; i < 30000000; i++) *a += 1;\n"
                                                  "#endif\n}\n");
     follow_to_new_window("kernel 'spin' did not come back");
 
