@@ -41,8 +41,27 @@ TEST(a_small_stack_is_one_launch_with_its_normals_and_tangents)
     assert_ok(kn_begin(kn));
     for (size_t i = 0; i < PROPS; i++) assert_ok(kn_deform(kn, stacks[i], shapes, 1 + i));
     assert_ok(kn_end(kn));
-    assert_int_equal(commands_run(), 1 + PROPS); /* they share a write */
+    assert_int_equal(commands_run(), 1 + PROPS); /* they share a write, but write one mesh */
     free_sheet(&prop);
+}
+
+TEST(small_props_share_launches)
+{
+    enum { PROPS = 6 };
+    start_counting();
+    mesh props[PROPS];
+    kn_stack stacks[PROPS];
+    for (size_t i = 0; i < PROPS; i++) {
+        props[i] = make_mesh(i % 2, 1);
+        stacks[i] = make_stack(&props[i]);
+    }
+    commands_run();
+    assert_ok(kn_begin(kn));
+    for (size_t i = 0; i < PROPS; i++) assert_ok(kn_deform(kn, stacks[i], shapes, 1 + i % 4));
+    assert_ok(kn_end(kn));
+    assert_int_equal(commands_run(), 1 + 2);
+    static const rigging unused;
+    for (size_t i = 0; i < PROPS; i++) check_tube(&props[i], shapes, 1 + i % 4, &unused);
 }
 
 TEST(a_large_stack_is_one_launch_and_one_for_its_normals)
@@ -162,6 +181,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ENTRY(a_small_stack_is_one_launch_with_its_normals_and_tangents),
+        ENTRY(small_props_share_launches),
         ENTRY(a_large_stack_is_one_launch_and_one_for_its_normals),
         ENTRY(deformers_may_use_more_buffers_than_one_launch_takes),
         ENTRY(a_small_cloth_is_one_launch_however_long_its_step),

@@ -17,6 +17,7 @@ target_link_libraries(test_particles_meshes PRIVATE knead_test_world knead::engi
 
 # The form that a GPU runs, in which a group's work items share the work.
 knead_add_oclgrind_test(particles.launches test_particles_launches KNEAD_TEST_ONLY=one_group*)
+knead_add_oclgrind_test(particles.lanes test_particles_launches KNEAD_TEST_ONLY=small_systems*)
 knead_add_oclgrind_test(particles.meshes test_particles_meshes KNEAD_TEST_ONLY=a_hit_names*)
 # All of a play's particles store the same stamp on purpose, which costs less than an atomic.
 knead_add_oclgrind_test(particles.effect_births test_particles_effect_births

@@ -27,7 +27,12 @@ static size_t commands_of_a_frame(const kn_particles *systems, size_t count)
     return commands;
 }
 
-TEST(a_small_system_is_one_launch_and_all_share_a_write_and_a_read)
+static bool works_in_groups(void)
+{
+    return device_info().type != KN_DEVICE_CPU || getenv("KNEAD_ALGORITHMS");
+}
+
+TEST(small_systems_share_their_launches_a_write_and_a_read)
 {
     reopen((kn_desc){.trace = count_command});
     kn_particles systems[SYSTEMS];
@@ -39,7 +44,8 @@ TEST(a_small_system_is_one_launch_and_all_share_a_write_and_a_read)
                                          .report_deaths = true});
     }
     for (size_t frame = 0; frame < 3; frame++) commands_of_a_frame(systems, SYSTEMS);
-    assert_int_equal(commands_of_a_frame(systems, SYSTEMS), SYSTEMS + 2);
+    assert_int_equal(commands_of_a_frame(systems, SYSTEMS),
+                     (works_in_groups() ? (SYSTEMS + 3) / 4 : SYSTEMS) + 2);
     for (size_t i = 0; i < SYSTEMS; i++) {
         pool = systems[i];
         const kn_particles_report report = settle();
@@ -49,6 +55,35 @@ TEST(a_small_system_is_one_launch_and_all_share_a_write_and_a_read)
         for (size_t k = 0; k < report.event_count; k++)
             assert_close(report.events[k].position[0], (double)i, 0);
     }
+}
+
+/* Some take several steps in an update, and one is updated twice in a row. */
+TEST(small_systems_give_the_same_particles_together_as_apart)
+{
+    enum { MOST = 300 };
+    static kn_particle_instance seen[2][SYSTEMS][MOST];
+    for (size_t together = 0; together < 2; together++) {
+        kn_particles systems[SYSTEMS];
+        for (uint32_t i = 0; i < SYSTEMS; i++) {
+            systems[i] = pool = kn_create_particles(
+                kn, &(kn_particles_desc){MOST - 20 * i, .seed = i, .step = i % 3 ? 0 : 0.01});
+            set_emitter(0, (kn_emitter_desc){KN_EMIT_SPHERE, .radius = 1, .rate = 900 * (i + 1.0),
+                                             .lifetime = {0.01f, 0.06f}, .speed = {1, 5}});
+        }
+        for (size_t frame = 0; frame < 3; frame++) {
+            if (together) assert_ok(kn_begin(kn));
+            for (size_t i = 0; i <= SYSTEMS; i++) update_sorted(systems[i - (i > 1)], 0.02);
+            if (together) assert_ok(kn_end(kn));
+        }
+        for (size_t i = 0; i < SYSTEMS; i++) {
+            pool = systems[i];
+            const sighting living = look();
+            assert_true(living.count > 10);
+            memcpy(seen[together][i], living.all, living.count * sizeof *living.all);
+            assert_ok(kn_destroy_particles(kn, pool));
+        }
+    }
+    assert_memory_equal(seen[0], seen[1], sizeof *seen);
 }
 
 TEST(bursts_share_a_launch_and_keep_their_places)
@@ -206,7 +241,8 @@ TEST(far_more_particles_than_the_host_expected_are_still_sorted)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ENTRY(a_small_system_is_one_launch_and_all_share_a_write_and_a_read),
+        ENTRY(small_systems_share_their_launches_a_write_and_a_read),
+        ENTRY(small_systems_give_the_same_particles_together_as_apart),
         ENTRY(bursts_share_a_launch_and_keep_their_places),
         ENTRY(a_large_pool_is_one_launch_again_once_it_is_nearly_empty),
         ENTRY(a_small_system_holds_little_host_memory),

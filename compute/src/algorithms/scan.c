@@ -40,7 +40,8 @@ static void scan_in_two_passes(kn_call *call, const scan *job)
         (job->of_floats ? kn_groups_for_floats : kn_groups_for)(call, job->input.count);
     const kn_buffer sums = kn_scratch_words(call, "chunk sums", groups).buffer;
     const kn_buffer live = kn_scratch_words(call, "live count", 1).buffer;
-    kn_choose_variant(call, "algorithms/scan", "sum_chunks", "%s GROUP=%u", job->defines, group);
+    kn_choose_variant(call, "algorithms/scan", "sum_chunks", "%s GROUP=%u%s", job->defines, group,
+                      call->form.subgroups);
     kn_pass_view(call, "input", job->input);
     kn_pass_uint(call, "count", job->input.count);
     kn_pass_view(call, "limit", job->limit);
@@ -48,7 +49,8 @@ static void scan_in_two_passes(kn_call *call, const scan *job)
     kn_pass_buffer(call, "live", live);
     kn_launch_items(call, groups * group);
 
-    kn_choose_variant(call, "algorithms/scan", "scan", "%s GROUP=%u", job->defines, group);
+    kn_choose_variant(call, "algorithms/scan", "scan", "%s GROUP=%u%s", job->defines, group,
+                      call->form.subgroups);
     pass_ends(call, job);
     kn_pass_buffer(call, "partials", sums);
     kn_pass_buffer(call, "live", live);

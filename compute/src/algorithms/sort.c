@@ -50,13 +50,15 @@ static void sort_portably(kn_call *call, const sort *job)
     const size_t groups = kn_groups_for(call, job->desc->keys.count);
     const kn_view places = kn_scratch_words(call, "digit places", groups * DIGITS);
     for (uint32_t pass = 0; pass < job->passes && !call->status; pass++) {
-        kn_choose_variant(call, "algorithms/sort", "count_digits", "GROUP=%u", group);
+        kn_choose_variant(call, "algorithms/sort", "count_digits", "GROUP=%u%s", group,
+                          call->form.subgroups);
         pass_keys(call, job, pass, DIGIT_BITS);
         kn_pass_buffer(call, "counts", places.buffer);
         kn_launch_items(call, groups * group);
         if (!call->status) call->status = kn_scan(call->kn, &(kn_scan_desc){.input = places});
 
-        kn_choose_variant(call, "algorithms/sort", "move_keys", "GROUP=%u", group);
+        kn_choose_variant(call, "algorithms/sort", "move_keys", "GROUP=%u%s", group,
+                          call->form.subgroups);
         pass_moves(call, job, pass);
         kn_pass_buffer(call, "places", places.buffer);
         kn_launch_items(call, groups * group);

@@ -21,21 +21,31 @@ static kn_status run_steps(const kn_job *job, kn_problem *problem)
     return kn_annotate(job);
 }
 
+/* cl_khr_subgroups is hidden from OpenCL C 1.2, which is what a driver compiles by default. */
+static const char *choose_options(const kn_device *device, const kn_recipe *recipe)
+{
+    if (recipe->fast_math) return "-cl-kernel-arg-info -cl-fast-relaxed-math";
+    const char *const algorithms = "knead/algorithms/";
+    const bool is_algorithm =
+        recipe->path && strncmp(recipe->path, algorithms, strlen(algorithms)) == 0;
+    bool wants_subgroups = false;
+    for (const char *const *it = recipe->defines; is_algorithm && it && *it; it++)
+        wants_subgroups |= strcmp(*it, "SUBGROUPS") == 0;
+    const char major = device->info.version[strlen("OpenCL ")];
+    if (!wants_subgroups || major < '2' || !kn_device_has(device, "cl_khr_subgroups"))
+        return "-cl-kernel-arg-info";
+    return major == '2' ? "-cl-kernel-arg-info -cl-std=CL2.0" : "-cl-kernel-arg-info -cl-std=CL3.0";
+}
+
 static kn_build *try_build(const kn_context *kn, const kn_recipe *recipe, const kn_tuning *tuning,
                            cl_context compiler, const kn_repeats *repeats)
 {
     kn_build *build = kn_new_build(&kn->heap);
     if (!build) return NULL;
 
-    const kn_job job = {kn,
-                        &kn->device,
-                        recipe,
-                        tuning,
-                        compiler,
-                        build,
-                        recipe->fast_math ? "-cl-kernel-arg-info -cl-fast-relaxed-math"
-                                          : "-cl-kernel-arg-info",
-                        repeats};
+    const kn_job job = {
+        kn,     &kn->device, recipe, tuning, compiler, build, choose_options(&kn->device, recipe),
+        repeats};
     build->options = job.options;
     kn_problem problem = {0};
     if (run_steps(&job, &problem) != KN_OK && build->status == KN_OK)

@@ -2,6 +2,7 @@
  * work in place in the game's buffer; only smoothing and a user's kernel need a second copy. */
 #include "stack.h"
 
+#include "kit/lanes.h"
 #include "kit/upload.h"
 #include "launches.h"
 
@@ -15,15 +16,22 @@ typedef struct kn_pass_args {
     uint32_t count, total, from_step, values, steps, step_count, carries, unused;
 } kn_pass_args;
 
-/* Gives the chosen kernel its mesh, and launches it over `items`. */
-static void launch(kn_call *call, const kn_stack_record *stack, kn_pass_args args, kn_view from,
-                   kn_view to, size_t items)
+static kn_pass_args with_mesh(kn_pass_args args, const kn_stack_record *stack, kn_view from,
+                              kn_view to)
 {
     args.from = kn_view_in_words(from);
     args.to = kn_view_in_words(to);
     args.count = (uint32_t)stack->count;
     args.total = (uint32_t)to.count;
     args.from_step = from.count > stack->count ? args.count : 0;
+    return args;
+}
+
+/* Gives the chosen kernel its mesh, and launches it over `items`. */
+static void launch(kn_call *call, const kn_stack_record *stack, kn_pass_args args, kn_view from,
+                   kn_view to, size_t items)
+{
+    args = with_mesh(args, stack, from, to);
     kn_pass_bytes(call, "args", &args, sizeof args);
     kn_pass_buffer(call, "from", from.buffer);
     kn_pass_buffer(call, "to", to.buffer);
@@ -168,27 +176,51 @@ static void pass_sources(kn_call *call, const fusion *steps, kn_buffer spare)
         kn_pass_buffer(call, names[i], steps->sources[i].id ? steps->sources[i] : spare);
 }
 
-/* Returns how many work items it takes. */
-static size_t choose_fused(progress *run, const fusion *steps)
+static void launch_fused(const progress *run, kn_pass_args args, size_t items)
+{
+    const kn_stack_desc *out = &run->stack->desc;
+    kn_pass_buffer(run->call, "upload", run->upload.buffer);
+    kn_pass_buffer(run->call, "to_normals", out->normals.buffer);
+    kn_pass_buffer(run->call, "to_tangents", out->tangents.buffer);
+    launch(run->call, run->stack, args, run->positions, out->positions, items);
+}
+
+/* One group takes each instance, and goes on to its normals. */
+static void run_in_groups(const progress *run, const fusion *steps, kn_pass_args args)
+{
+    kn_call *call = run->call;
+    const kn_stack_desc *out = &run->stack->desc;
+    const kn_topology_record *topology = kn_get_topology(call, out->topology);
+    if (!topology) return;
+    const uint32_t group = kn_group_for(call, run->stack->count);
+    const kn_buffer uvs = out->tangents.buffer.id ? out->uvs.buffer : run->upload.buffer;
+    kn_choose_variant(call, "deform/fused", "deform_and_rebuild", "GROUP=%u%s", group,
+                      steps->sources[0].id ? "" : " NO_SOURCES");
+    if (steps->sources[0].id) {
+        pass_sources(call, steps, run->upload.buffer);
+        kn_pass_buffer(call, "spans", topology->spans);
+        kn_pass_buffer(call, "fans", topology->fans);
+        kn_pass_buffer(call, "uvs", uvs);
+        launch_fused(run, args, out->instances * group);
+        return;
+    }
+    const kn_buffer own[] = {run->positions.buffer,
+                             out->positions.buffer,
+                             out->normals.buffer,
+                             out->tangents.buffer,
+                             topology->spans,
+                             topology->fans,
+                             uvs};
+    args = with_mesh(args, run->stack, run->positions, out->positions);
+    kn_pass_buffer(call, "upload", run->upload.buffer);
+    kn_launch_lane(call, &(kn_lane){&args, sizeof args, own, sizeof own / sizeof *own},
+                   out->instances * group);
+}
+
+static void run_by_vertex(const progress *run, const fusion *steps, kn_pass_args args)
 {
     kn_call *call = run->call;
     const kn_stack_record *stack = run->stack;
-    const kn_stack_desc *out = &stack->desc;
-    /* A group to an instance leaves work items idle, which matters once the device is full. */
-    if (run->needs_normals && steps->end == stack->step_count && stack->count <= KN_MOST_IN_GROUP &&
-        out->instances <= call->form.compute_units) {
-        const kn_topology_record *topology = kn_get_topology(call, out->topology);
-        if (!topology) return 0;
-        const uint32_t group = kn_group_for(call, stack->count);
-        kn_choose_variant(call, "deform/fused", "deform_and_rebuild", "GROUP=%u%s", group,
-                          steps->sources[0].id ? "" : " NO_SOURCES");
-        if (steps->sources[0].id) pass_sources(call, steps, run->upload.buffer);
-        kn_pass_buffer(call, "spans", topology->spans);
-        kn_pass_buffer(call, "fans", topology->fans);
-        kn_pass_buffer(call, "uvs", out->tangents.buffer.id ? out->uvs.buffer : run->upload.buffer);
-        run->needs_normals = false;
-        return out->instances * group;
-    }
     const kn_step *only = steps->end == steps->start + 1 ? &stack->steps[steps->start] : NULL;
     if (only && only->args.kind == KN_DEFORM_SKIN && !only->buffers[KN_WEIGHTS_VIEW].id) {
         kn_choose_kernel(call, "deform/fused", "skin");
@@ -201,14 +233,14 @@ static size_t choose_fused(progress *run, const fusion *steps)
     }
     kn_pass_buffer(call, "from_normals", run->normals.buffer);
     kn_pass_buffer(call, "from_tangents", run->tangents.buffer);
-    return kn_whole_groups(out->positions.count);
+    launch_fused(run, args, kn_whole_groups(stack->desc.positions.count));
 }
 
 static void run_fused(progress *run, const fusion *steps)
 {
-    kn_call *call = run->call;
-    const kn_stack_desc *out = &run->stack->desc;
-    const size_t items = choose_fused(run, steps), values = run->upload.offset / sizeof(float);
+    const kn_stack_record *stack = run->stack;
+    const kn_stack_desc *out = &stack->desc;
+    const size_t values = run->upload.offset / sizeof(float);
     const kn_pass_args args = {
         .from_normals = kn_view_in_words(run->normals),
         .to_normals = kn_view_in_words(out->normals),
@@ -219,10 +251,14 @@ static void run_fused(progress *run, const fusion *steps)
         .steps = (uint32_t)(values + run->first_step + steps->start * STEP_FLOATS),
         .step_count = (uint32_t)(steps->end - steps->start),
         .carries = run->stack->carries_normals && out->normals.buffer.id};
-    kn_pass_buffer(call, "upload", run->upload.buffer);
-    kn_pass_buffer(call, "to_normals", out->normals.buffer);
-    kn_pass_buffer(call, "to_tangents", out->tangents.buffer);
-    launch(call, run->stack, args, run->positions, out->positions, items);
+    /* A group to an instance leaves work items idle, which matters once the device is full. */
+    if (run->needs_normals && steps->end == stack->step_count && stack->count <= KN_MOST_IN_GROUP &&
+        out->instances <= run->call->form.compute_units) {
+        run_in_groups(run, steps, args);
+        run->needs_normals = false;
+    } else {
+        run_by_vertex(run, steps, args);
+    }
     run->normals = out->normals;
     run->tangents = out->tangents;
 }

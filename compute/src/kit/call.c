@@ -42,10 +42,12 @@ static kn_kernel_form choose_form(kn_context *kn)
     kn_get_device_info(kn, &device);
     const char *wanted = getenv("KNEAD_ALGORITHMS");
     const bool portable = wanted && strcmp(wanted, "portable") == 0;
-    const bool serial = (device.type == KN_DEVICE_CPU && !portable) || device.max_group_size < 64;
+    const bool in_groups = portable || (wanted && strcmp(wanted, "subgroups") == 0);
+    const bool serial = (device.type == KN_DEVICE_CPU && !in_groups) || device.max_group_size < 64;
     const uint32_t group = device.max_group_size < 256 ? 64 : 256;
     return (kn_kernel_form){serial ? 1 : group, device.compute_units ? device.compute_units : 1,
-                            !portable && strcmp(device.platform, "NVIDIA CUDA") == 0};
+                            !in_groups && strcmp(device.platform, "NVIDIA CUDA") == 0,
+                            serial || portable ? "" : " SUBGROUPS"};
 }
 
 kn_call kn_start_call(kn_context *kn, const char *name)
@@ -225,7 +227,9 @@ kn_view_words kn_view_in_words(kn_view view)
 void kn_pass_view(kn_call *call, const char *arg, kn_view view)
 {
     char name[TEXT_SIZE];
-    snprintf(name, sizeof name, "%s_at", arg);
+    const size_t length = strlen(arg);
+    memcpy(name, arg, length);
+    memcpy(name + length, "_at", sizeof "_at");
     const kn_view_words words = kn_view_in_words(view);
     kn_pass_buffer(call, arg, view.buffer);
     kn_pass_bytes(call, name, &words, sizeof words);

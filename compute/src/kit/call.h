@@ -13,7 +13,8 @@
 typedef struct kn_kernel_form {
     uint32_t group; /* of the portable kernels: 1 on a CPU */
     uint32_t compute_units;
-    bool nvidia; /* use the kernels that are tuned for it */
+    bool nvidia;           /* use the kernels that are tuned for it */
+    const char *subgroups; /* " SUBGROUPS", for the defines of kernels that may use them, or "" */
 } kn_kernel_form;
 
 typedef struct kn_call {

@@ -9,4 +9,12 @@
  * bytes. Only launches that are recorded before the context's next upload may use it. */
 kn_view kn_upload(kn_call *call, const void *data, size_t size);
 
+/* The same for several arrays, which end up one after another. */
+typedef struct kn_upload_part {
+    const void *data;
+    size_t size;
+} kn_upload_part;
+
+kn_view kn_upload_parts(kn_call *call, const kn_upload_part *parts, size_t count);
+
 #endif

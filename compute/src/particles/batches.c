@@ -11,7 +11,8 @@ bool kn_add_batch(const kn_step_plan *plan, kn_batch batch, uint64_t count, kn_e
         return false;
     }
     if (mesh && !kn_gather_mesh(plan->meshes, mesh)) return false;
-    if (!kn_keep_status(plan->call,
+    if (step->batch_count == system->batch_capacity &&
+        !kn_keep_status(plan->call,
                         kn_reserve_array(plan->call->kn, &system->batches, &system->batch_capacity,
                                          step->batch_count + 1, sizeof batch)))
         return false;
@@ -22,16 +23,4 @@ bool kn_add_batch(const kn_step_plan *plan, kn_batch batch, uint64_t count, kn_e
     system->batches[step->batch_count++] = batch;
     step->emitted += count;
     return true;
-}
-
-uint64_t kn_space_births(kn_batch *batch, double *owed, double due, double start, double end)
-{
-    if (!(due > 0)) return 0;
-    /* Small enough that a million emitters' counts add up in 64 bits. */
-    due = KN_MIN(due, 1e13);
-    const uint64_t count = (uint64_t)(*owed + due + 1e-6);
-    batch->start = (float)(start + (end - start) * KN_MIN((1 - *owed) / due, 1));
-    batch->interval = (float)((end - start) * KN_MIN(1 / due, 1));
-    *owed += due - (double)count;
-    return count;
 }

@@ -72,17 +72,15 @@ kn_status kn_set_playing_sized(kn_context *kn, kn_playing handle, const kn_play_
 kn_status kn_move_playing(kn_context *kn, kn_playing handle, const float position[3],
                           const float rotation[4])
 {
-    kn_call call = kn_start_call(kn, "kn_move_playing");
-    kn_expect(&call, position, "position is null");
+    if (!kn) return KN_ERROR_USAGE;
+    if (!position) return kn_fail(kn, KN_ERROR_USAGE, "kn_move_playing: position is null");
     const kn_play_record *play = kn_find_play(kn, handle);
-    if (!play || !position) return call.status;
+    if (!play) return KN_OK;
     kn_play_rule *rule = rule_of(play);
-    kn_play_desc desc = {0};
-    memcpy(desc.position, position, sizeof desc.position);
-    memcpy(desc.rotation, rotation ? rotation : rule->to.rotation, sizeof desc.rotation);
-    if (kn_keep_status(&call, kn_check_play(kn, call.name, &desc)))
-        set_pose(rule, kn_make_pose(desc.position, desc.rotation));
-    return call.status;
+    kn_pose pose = rule->to;
+    const kn_status status = kn_move_pose(kn, "kn_move_playing", position, rotation, &pose);
+    if (status == KN_OK) set_pose(rule, pose);
+    return status;
 }
 
 kn_status kn_stop(kn_context *kn, kn_playing handle)

@@ -48,6 +48,17 @@ kn_pose kn_make_pose(const float position[3], const float rotation[4])
     return pose;
 }
 
+kn_status kn_move_pose(kn_context *kn, const char *caller, const float position[3],
+                       const float *rotation, kn_pose *pose)
+{
+    const field fields[] = {{"position", position, 3, false},
+                            {"rotation", rotation, rotation ? 4 : 0, false}};
+    const kn_status status = check_fields(kn, caller, fields, KN_COUNT(fields));
+    if (rotation) *pose = kn_make_pose(position, rotation);
+    memcpy(pose->position, position, sizeof(float[3]));
+    return status;
+}
+
 /* The bit past the numbered emitters' is the effects'. */
 static uint32_t mask_or_all(uint32_t emitters)
 {

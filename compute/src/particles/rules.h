@@ -90,7 +90,7 @@ typedef struct kn_particle_step {
     uint32_t look_count, capacity, event_room, vertex_count, seed, stamp;
     uint32_t is_first, reports_events, reports_bounds, order;
     float dt, time, lead, motion_from, motion_to, motion_time, play_time;
-    uint32_t unused[2];
+    uint32_t phases, unused;
 } kn_particle_step;
 
 typedef struct kn_tally {
@@ -103,6 +103,10 @@ kn_status kn_check_emitter(kn_context *kn, const kn_emitter_desc *desc);
 kn_status kn_check_force(kn_context *kn, const kn_force_desc *desc);
 kn_status kn_check_collider(kn_context *kn, const kn_collider_desc *desc);
 kn_status kn_check_play(kn_context *kn, const char *caller, const kn_play_desc *desc);
+
+/* Checks the numbers too. With no rotation, the pose keeps its own. */
+kn_status kn_move_pose(kn_context *kn, const char *caller, const float position[3],
+                       const float *rotation, kn_pose *pose);
 
 /* These take descriptors that have passed. */
 kn_pose kn_make_pose(const float position[3], const float rotation[4]);

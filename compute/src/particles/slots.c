@@ -116,7 +116,7 @@ static kn_tree_collider *place_tree(kn_call *call, kn_system *system, uint32_t i
     kn_get_tree_state(call, desc->tree);
     kn_expect(call, !is_posed(desc), "a tree has no position or rotation: place it in a level");
     kn_expect(call, place, "the system has four trees already: place some in one level");
-    kn_choose_update(call, true); /* now, rather than in the middle of a game's frame */
+    kn_choose_update(call, false, true); /* now, rather than in the middle of a game's frame */
     return place;
 }
 

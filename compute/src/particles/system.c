@@ -3,6 +3,8 @@
 
 #include "schedule.h"
 
+#include "kit/lanes.h"
+
 static const size_t most_particles = (size_t)1 << 28;
 
 static void free_events(kn_context *kn, const kn_particle_events *events)
@@ -33,15 +35,27 @@ size_t kn_most_particle_groups(const kn_call *call)
     return (size_t)call->form.compute_units * 8;
 }
 
-void kn_choose_update(kn_call *call, bool with_trees)
+/* A CPU gains too little to be worth a second build. */
+bool kn_runs_in_lane(const kn_call *call, const kn_system *system)
 {
-    kn_choose_variant(call, "particles/system", "update_particles", "GROUP=%u%s", call->form.group,
-                      with_trees ? " TREES" : "");
+    return call->form.group > 1 && system->desc.capacity <= KN_FEW_PARTICLES && !system->has_trees;
+}
+
+void kn_choose_update(kn_call *call, bool in_lane, bool with_trees)
+{
+    if (in_lane)
+        kn_choose_variant(call, "particles/system", "update_particles", "GROUP=%u LANE_WORDS=%d",
+                          call->form.group, KN_LANE_WORDS);
+    else
+        kn_choose_variant(call, "particles/system", "update_particles", "GROUP=%u%s",
+                          kn_particle_group(call, with_trees), with_trees ? " TREES" : "");
 }
 
 kn_buffer kn_particle_work(kn_call *call, const kn_system *system)
 {
-    const size_t words = 2 * system->desc.capacity + 4 * (kn_most_particle_groups(call) + 1);
+    const size_t words = kn_runs_in_lane(call, system)
+                             ? (size_t)KN_LANES * KN_LANE_WORDS
+                             : 2 * system->desc.capacity + 4 * (kn_most_particle_groups(call) + 1);
     return kn_scratch(call, "particle marks and order", words * sizeof(uint32_t));
 }
 
@@ -75,7 +89,7 @@ static void build(kn_call *call, kn_system *system)
         kn_make_drawn_buffer(call, command, sizeof command, "the particles' draw command");
     /* Now, rather than in the middle of a game's frame. */
     kn_particle_work(call, system);
-    kn_choose_update(call, false);
+    kn_choose_update(call, kn_runs_in_lane(call, system), false);
 }
 
 static kn_status check_desc(kn_context *kn, const kn_particles_desc *desc)

@@ -7,7 +7,7 @@
 #include "kit/records.h"
 
 /* One group updates up to this many faster than more groups would in more launches. */
-enum { KN_FEW_PARTICLES = 2048 };
+enum { KN_FEW_PARTICLES = 2048, KN_LANE_WORDS = 2 * KN_FEW_PARTICLES + 8 };
 
 typedef struct kn_emitter {
     bool is_set;
@@ -82,8 +82,18 @@ extern const kn_record_type kn_system_type;
 /* The most groups that an update uses. */
 size_t kn_most_particle_groups(const kn_call *call);
 
+/* The work items in a group of an update. With trees, NVIDIA's compiler would take so many
+ * registers for a group of 256 that the card stood half idle. */
+static inline uint32_t kn_particle_group(const kn_call *call, bool with_trees)
+{
+    return with_trees && call->form.nvidia ? 512 : call->form.group;
+}
+
+/* Whether it is small enough to share its launches with other systems. */
+bool kn_runs_in_lane(const kn_call *call, const kn_system *system);
+
 /* Chooses the kernel that updates systems. */
-void kn_choose_update(kn_call *call, bool with_trees);
+void kn_choose_update(kn_call *call, bool in_lane, bool with_trees);
 
 /* A buffer that is shared with GL, if the context has that. `data` may be NULL. */
 kn_buffer kn_make_drawn_buffer(kn_call *call, const void *data, size_t size, const char *label);

@@ -41,6 +41,7 @@ static void plan_loop(const span *now, const kn_effect_emitter *emitter, kn_batc
         kn_add_batch(now->plan, batch, count > 0 ? (uint64_t)count : 0, mesh);
     }
     const double first = KN_MAX(start, now->from), last = KN_MIN(start + duration, now->to);
+    if (emitter->desc.rate == 0 || last <= first) return;
     const uint64_t count =
         kn_space_births(&batch, &now->play->owed[batch.look % KN_MOST_EFFECT_EMITTERS],
                         emitter->desc.rate * now->share * (last - first), (first - now->from) / dt,
@@ -55,7 +56,8 @@ static void plan_emitter(const span *now, const kn_effect_emitter *emitter, uint
         plan_loop(now, emitter, batch, emitter->delay, emitter->duration);
         return;
     }
-    const double first = fmax(floor((now->from - emitter->delay) / emitter->period), 0);
+    const double since = now->from - emitter->delay;
+    const double first = since > 0 ? floor(since / emitter->period) : 0;
     for (int32_t i = 0; i < MOST_LOOPS_IN_A_STEP; i++) {
         const double loop = first + i, start = emitter->delay + loop * emitter->period;
         if (start >= now->to || (emitter->loops && loop >= emitter->loops)) return;

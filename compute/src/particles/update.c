@@ -5,6 +5,7 @@
 #include "timeline.h"
 
 #include "base/heap.h"
+#include "kit/lanes.h"
 #include "kit/upload.h"
 #include "tree/tree.h"
 
@@ -12,6 +13,7 @@
 
 /* As in system.cl. */
 enum { EMIT = 1, MOVE = 2, LIST = 4, LIST_DEPTHS = 8, SORT = 16, SHOW = 32 };
+enum { LONGEST_QUEUE = 4096 }; /* as in lists.cl */
 
 typedef struct update {
     kn_call call;
@@ -25,45 +27,20 @@ typedef struct update {
     kn_status kernel_status; /* of users' kernels, whose failure does not stop the rest */
 } update;
 
-/* Where a launch's rules are put together. */
-typedef struct packed_rules {
-    char *bytes;
-    size_t capacity;
-} packed_rules;
-
-static char packed_key;
-
-static void release_packed(kn_context *kn, void *state)
-{
-    kn_free(kn, ((packed_rules *)state)->bytes);
-    kn_free(kn, state);
-}
-
 /* Only the slots in use go, so a small system's rules are a few hundred bytes. */
 static void upload_rules(update *self)
 {
     kn_call *call = &self->call;
     kn_system *system = self->system;
     kn_particle_step *step = &system->step;
-    const struct {
-        const void *items;
-        size_t size;
-    } parts[] = {{system->emitter_rules, step->emitter_count * sizeof(kn_emitter_rule)},
-                 {system->forces, step->force_count * sizeof(kn_force_rule)},
-                 {system->colliders, step->collider_count * sizeof(kn_collider_rule)},
-                 {system->effects.plays.rules, step->play_count * sizeof(kn_play_rule)},
-                 {system->snapshots, step->snapshot_count * sizeof(kn_snapshot)},
-                 {system->batches, step->batch_count * sizeof(kn_batch)}};
-    packed_rules *packed = kn_layer_state(call->kn, &packed_key, sizeof *packed, release_packed);
-    if (!kn_keep_made(call, packed) || !packed) return;
-    size_t size = 0;
-    for (size_t i = 0; i < KN_COUNT(parts); size += parts[i++].size) {
-        if (!kn_keep_status(call, kn_reserve_array(call->kn, &packed->bytes, &packed->capacity,
-                                                   size + parts[i].size, 1)))
-            return;
-        if (parts[i].size) memcpy(packed->bytes + size, parts[i].items, parts[i].size);
-    }
-    const kn_view rules = kn_upload(call, packed->bytes, size);
+    const kn_upload_part parts[] = {
+        {system->emitter_rules, step->emitter_count * sizeof(kn_emitter_rule)},
+        {system->forces, step->force_count * sizeof(kn_force_rule)},
+        {system->colliders, step->collider_count * sizeof(kn_collider_rule)},
+        {system->effects.plays.rules, step->play_count * sizeof(kn_play_rule)},
+        {system->snapshots, step->snapshot_count * sizeof(kn_snapshot)},
+        {system->batches, step->batch_count * sizeof(kn_batch)}};
+    const kn_view rules = kn_upload_parts(call, parts, KN_COUNT(parts));
     self->uploads = rules.buffer;
     step->rules_at = kn_view_in_words(rules).offset;
 }
@@ -72,26 +49,32 @@ static void launch(update *self)
 {
     if (!self->phases) return;
     kn_call *call = &self->call;
-    const kn_system *system = self->system;
-    kn_choose_update(call, system->has_trees);
-    kn_pass_uint(call, "phases", self->phases);
-    kn_pass_bytes(call, "step", &system->step, sizeof system->step);
+    kn_system *system = self->system;
+    system->step.phases = self->phases;
+    const bool in_lane = kn_runs_in_lane(call, system);
+    kn_choose_update(call, in_lane, system->has_trees);
     kn_pass_buffer(call, "uploads", self->uploads);
     kn_pass_buffer(call, "effects", system->effects.rules);
-    kn_pass_buffer(call, "particles", system->particles);
-    kn_pass_buffer(call, "state", system->state);
     kn_pass_buffer(call, "origins", system->effects.origins);
     kn_pass_buffer(call, "work", self->work);
     kn_pass_buffer(call, "triangles", self->meshes.buffer);
     kn_pass_buffer(call, "heights", system->heights);
-    kn_pass_buffer(call, "instances", system->instances);
     kn_pass_buffer(call, "details", system->effects.details);
-    kn_pass_buffer(call, "command", system->command);
     kn_pass_buffer(call, "reports", self->report.buffer);
     static const char *const tree_names[KN_MOST_TREES] = {"tree0", "tree1", "tree2", "tree3"};
     for (size_t i = 0; system->has_trees && i < KN_MOST_TREES; i++)
         kn_pass_buffer(call, tree_names[i], system->trees[i].buffer);
-    kn_launch_items(call, self->groups * call->form.group);
+
+    static const char *const names[] = {"particles", "state", "instances", "command"};
+    const kn_buffer own[] = {system->particles, system->state, system->instances, system->command};
+    if (in_lane) {
+        kn_launch_lane(call, &(kn_lane){&system->step, sizeof system->step, own, KN_COUNT(own)},
+                       call->form.group);
+    } else {
+        kn_pass_bytes(call, "step", &system->step, sizeof system->step);
+        for (size_t i = 0; i < KN_COUNT(own); i++) kn_pass_buffer(call, names[i], own[i]);
+        kn_launch_items(call, self->groups * kn_particle_group(call, system->has_trees));
+    }
     self->phases = 0;
 }
 
@@ -310,7 +293,13 @@ static size_t choose_groups(const update *self, size_t expected, bool sorts)
      */
     const bool prepares = sorts && !system->has_sorted && system->desc.capacity > KN_FEW_PARTICLES;
     if (expected <= KN_FEW_PARTICLES && !prepares) return 1;
-    return KN_MIN(expected / 256 + 2, kn_most_particle_groups(&self->call));
+    const kn_call *call = &self->call;
+    size_t groups = expected / 256 + 2;
+    /* On a GPU, those near a triangle queue up in their group, and a short queue leaves it idle. */
+    if (system->has_trees && call->form.group > 1)
+        groups = KN_MIN(groups,
+                        KN_MAX(2 * (size_t)call->form.compute_units, expected / LONGEST_QUEUE + 1));
+    return KN_MIN(groups, kn_most_particle_groups(call));
 }
 
 /* Fails, before any particle has changed, if a height field or tree is gone or a pair is missing.

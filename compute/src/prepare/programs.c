@@ -3,6 +3,7 @@
 
 #include "algorithms/common.h"
 #include "deform/launches.h"
+#include "particles/system.h"
 
 #include <knead/prepare.h>
 
@@ -35,17 +36,19 @@ static void add_sort_and_scan(const kn_call *call, kn_program_list *list)
         add(list, "algorithms/scan_nvidia", "T=uint GROUP=%d ITEMS=%d", KN_NVIDIA_SCAN_GROUP,
             KN_NVIDIA_SCAN_ITEMS);
     } else {
-        add(list, "algorithms/sort", "GROUP=%u", call->form.group);
-        add(list, "algorithms/scan", "T=uint GROUP=%u", call->form.group);
+        add(list, "algorithms/sort", "GROUP=%u%s", call->form.group, call->form.subgroups);
+        add(list, "algorithms/scan", "T=uint GROUP=%u%s", call->form.group, call->form.subgroups);
     }
     add_plain(list, "algorithms/copy");
 }
 
 static void add_particles(const kn_call *call, bool with_trees, kn_program_list *list)
 {
-    if (with_trees) add(list, "particles/system", "GROUP=%u TREES", call->form.group);
+    if (with_trees) add(list, "particles/system", "GROUP=%u TREES", kn_particle_group(call, true));
     add(list, "particles/system", "GROUP=%u", call->form.group);
-    add(list, "algorithms/scan", "T=float GROUP=%u", call->form.group);
+    if (call->form.group > 1)
+        add(list, "particles/system", "GROUP=%u LANE_WORDS=%d", call->form.group, KN_LANE_WORDS);
+    add(list, "algorithms/scan", "T=float GROUP=%u%s", call->form.group, call->form.subgroups);
     add_sort_and_scan(call, list);
     add_plain(list, "particles/triangles");
     add_plain(list, "particles/renumber");

@@ -20,10 +20,10 @@
 #define JOIN_WORDS(a, b) a##b
 #define JOIN(a, b) JOIN_WORDS(a, b)
 
-/* Where this group's share of the elements starts and ends. Starts suit any vector load. */
-static inline uint2 group_chunk(uint count)
+/* Where this group's share of the elements starts and ends. A start is a multiple of `grain`. */
+static inline uint2 group_chunk(uint count, uint grain)
 {
-    const uint size = (count / (uint)get_num_groups(0) + 256) & ~255u;
+    const uint size = ((max(count, 1u) - 1) / (uint)get_num_groups(0) / grain + 1) * grain;
     const uint start = (uint)get_group_id(0) * size;
     return min((uint2)(start, start + size), (uint2)(count));
 }

@@ -2,10 +2,11 @@
  * Merrill's Onesweep. A group sorts its tile in local memory, and learns where each digit's run
  * goes from what the tiles before it have posted. It relies on groups starting in order, as
  * NVIDIA's do. */
-#include <knead/algorithms/digits.cl>
 #include <knead/algorithms/warp.cl>
+#define TEAM_BARRIER warp_barrier
+#include <knead/algorithms/sort_tile.cl>
 
-enum { WARPS = GROUP / 32, TILE = GROUP * ITEMS, MOST_PASSES = 4, LOOK = 2 };
+enum { MOST_PASSES = 4, LOOK = 2 };
 
 /* A post is a count below 2^30 and one of these; 0 is no post yet. */
 #define OWN_COUNT 0x40000000u
@@ -20,7 +21,7 @@ kernel WHOLE_GROUP void count_digits(global const uint *keys, ulong2 keys_at, ui
     enum { BATCH = 8 };
     local uint seen[MOST_PASSES * DIGITS];
     const uint item = get_local_id(0);
-    const uint2 chunk = group_chunk(LIVE(count, limit));
+    const uint2 chunk = group_chunk(LIVE(count, limit), 256);
     for (uint i = item; i < MOST_PASSES * DIGITS; i += GROUP) seen[i] = 0;
     for (uint i = get_global_id(0); i < board_fours; i += get_global_size(0)) board[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -40,25 +41,6 @@ kernel WHOLE_GROUP void count_digits(global const uint *keys, ulong2 keys_at, ui
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint i = item; i < MOST_PASSES * DIGITS; i += GROUP)
         if (seen[i]) atomic_add(&counts[i], seen[i]);
-}
-
-/* How many keys with this digit the warp has met before this lane's. `holders` gathers a bit for
- * each lane that has the digit, which is faster than eight ballots, and far faster than match. */
-static inline uint rank_in_warp(uint digit, local uint *seen)
-{
-    const uint lane = get_local_id(0) % 32;
-    local uint *holders = seen + WARPS * DIGITS;
-    atomic_or(&holders[digit], 1u << lane);
-    warp_barrier();
-    const uint equals = holders[digit];
-    const uint place = seen[digit] + popcount(equals & ((1u << lane) - 1));
-    warp_barrier();
-    if (equals >> lane == 1) {
-        seen[digit] = place + 1;
-        holders[digit] = 0;
-    }
-    warp_barrier();
-    return place;
 }
 
 /* The sum of `value` over the digits before this work item's. The whole group calls it. */
@@ -91,8 +73,6 @@ static inline uint look_back(volatile global const uint *column)
     }
 }
 
-enum { COUNTERS = 2 * WARPS * DIGITS };
-
 /* The first tile takes this pass's counts, and leaves zeros for the next sort. */
 kernel WHOLE_GROUP void move_keys(global const uint *keys, ulong2 keys_at,
                                   global const uint *values, ulong2 values_at,
@@ -101,76 +81,27 @@ kernel WHOLE_GROUP void move_keys(global const uint *keys, ulong2 keys_at,
                                   uint count, global const uint *limit, ulong2 limit_at,
                                   uint4 order, global uint *counts, global uint *board, uint pass)
 {
-    /* First each warp's digit counters, then the sorted keys, then their values. */
-    local uint shared[TILE > COUNTERS ? TILE : COUNTERS];
-    local uint shifts[DIGITS], warp_sums[2][WARPS];
+    local uint shared[TILE_WORDS], shifts[DIGITS], warp_sums[2][TEAMS];
     count = LIVE(count, limit);
-    const uint tile = get_group_id(0), start = tile * TILE;
+    const uint tile = get_group_id(0), start = tile * TILE, item = get_local_id(0);
     if (start >= count) return;
-    const uint item = get_local_id(0), lane = item % 32;
-    const uint first = start + item / 32 * 32 * ITEMS + lane;
-    local uint *seen = shared + item / 32 * DIGITS;
-
-    /* The last tile is filled up with keys that sort last. */
-    const uint padding = flip_negative(~order.y, order);
-    const bool plain = start + TILE <= count && keys_at.y == 1 && values_at.y <= 1;
-    uint held[ITEMS], slots[ITEMS];
-    if (plain) {
-#pragma unroll
-        for (uint i = 0; i < ITEMS; i++) held[i] = (keys + keys_at.x + first)[i * 32];
-    } else {
-#pragma unroll
-        for (uint i = 0; i < ITEMS; i++)
-            held[i] = first + i * 32 < count ? AT(keys, first + i * 32) : padding;
-    }
-#pragma unroll
-    for (uint i = lane; i < DIGITS; i += 32) seen[i] = seen[i + WARPS * DIGITS] = 0;
-    warp_barrier();
-#pragma unroll
-    for (uint i = 0; i < ITEMS; i++) slots[i] = rank_in_warp(digit_of(held[i], order), seen);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    tile_part part = {item, start, min(count - start, (uint)TILE)};
+    rank_keys(&part, keys, keys_at, order, shared);
 
     /* Here a work item looks after the digit of its own number. */
     const bool has_digit = item < DIGITS;
     volatile global uint *column = board + (size_t)pass * get_num_groups(0) * DIGITS + item;
-    uint run = 0, place = 0;
-    if (has_digit) {
-#pragma unroll
-        for (uint warp = 0; warp < WARPS; warp++) run += shared[warp * DIGITS + item];
-        if (tile) column[tile * DIGITS] = OWN_COUNT | run;
-    }
+    const uint run = has_digit ? length_of_run(item, shared) : 0;
+    if (has_digit && tile) column[tile * DIGITS] = OWN_COUNT | run;
+    uint place = 0;
     if (!tile) {
         place = scan_digits(has_digit ? atomic_xchg(&counts[pass * DIGITS + item], 0) : 0,
                             warp_sums[0]);
         if (has_digit) column[0] = RUNNING_TOTAL | (place + run);
     }
     const uint run_start = scan_digits(run, warp_sums[1]);
-    if (has_digit) {
-        uint slot = run_start;
-#pragma unroll
-        for (uint warp = 0; warp < WARPS; warp++) {
-            const uint met = shared[warp * DIGITS + item];
-            shared[warp * DIGITS + item] = slot;
-            slot += met;
-        }
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-    for (uint i = 0; i < ITEMS; i++) slots[i] += seen[digit_of(held[i], order)];
-    barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-    for (uint i = 0; i < ITEMS; i++) shared[slots[i]] = held[i];
-
-    if (plain && value_source == STORED_VALUES) {
-#pragma unroll
-        for (uint i = 0; i < ITEMS; i++) held[i] = (values + values_at.x + first)[i * 32];
-    } else {
-#pragma unroll
-        for (uint i = 0; i < ITEMS; i++) {
-            const uint index = first + i * 32;
-            held[i] = value_source == STORED_VALUES && index < count ? AT(values, index) : index;
-        }
-    }
+    if (has_digit) start_run(item, run_start, shared);
+    order_keys(&part, values, values_at, value_source, order, shared);
     if (has_digit) {
         if (tile) {
             place = look_back(column);
@@ -178,21 +109,5 @@ kernel WHOLE_GROUP void move_keys(global const uint *keys, ulong2 keys_at,
         }
         shifts[item] = place - run_start;
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
-
-    uint places[ITEMS];
-#pragma unroll
-    for (uint i = 0; i < ITEMS; i++) {
-        const uint slot = i * GROUP + item, key = shared[slot];
-        places[i] = shifts[digit_of(key, order)] + slot;
-        if (slot < count - start) AT(new_keys, places[i]) = key;
-    }
-    if (value_source == NO_VALUES) return;
-    barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-    for (uint i = 0; i < ITEMS; i++) shared[slots[i]] = held[i];
-    barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-    for (uint i = 0; i < ITEMS; i++)
-        if (i * GROUP + item < count - start) AT(new_values, places[i]) = shared[i * GROUP + item];
+    store_tile(&part, new_keys, new_keys_at, new_values, new_values_at, order, shifts, shared);
 }

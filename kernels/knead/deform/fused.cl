@@ -1,12 +1,13 @@
 /* Runs a list of deformers that need no neighbours, with each vertex read and written once.
  *
  * With GROUP, one group takes a whole instance, and so can go on to rebuild its normals. */
+#include <knead/algorithms/lanes.cl>
 #include <knead/deform/fans.cl>
 #include <knead/deform/poses.cl>
 #include <knead/deform/shapes.cl>
 
 /* The steps' own buffers, as many as SOURCE_COUNT in passes.c. Each argument costs the host time,
- * and a prop that is only twisted or bent needs none. */
+ * and a prop that is only twisted or bent needs none. Such props share a launch. */
 #ifdef NO_SOURCES
 #define SOURCES
 #define PASS_SOURCES
@@ -127,12 +128,31 @@ kernel void skin(pass_args args, MESH, global const float *upload, step_args it,
 
 #else
 
+#ifdef NO_SOURCES
+typedef struct lane_args {
+    pass_args of[LANES];
+} lane_args;
+
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+deform_and_rebuild(lane_args lanes, EACH_LANE(global const float *, from),
+                   EACH_LANE(global float *, to), EACH_LANE(global float *, to_normals),
+                   EACH_LANE(global float *, to_tangents), EACH_LANE(global const uint2 *, spans),
+                   EACH_LANE(global const uint2 *, fans), EACH_LANE(global const float *, uvs),
+                   global const float *upload)
+{
+    pass_args args = lanes.of[LANE];
+    global const float *from = OF_LANE(from), *uvs = OF_LANE(uvs);
+    global float *to = OF_LANE(to), *to_normals = OF_LANE(to_normals);
+    global float *to_tangents = OF_LANE(to_tangents);
+    global const uint2 *spans = OF_LANE(spans), *fans = OF_LANE(fans);
+#else
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 deform_and_rebuild(pass_args args, global const float *from, global float *to,
                    global float *to_normals, global float *to_tangents,
                    global const float *upload SOURCES, global const uint2 *spans,
                    global const uint2 *fans, global const float *uvs)
 {
+#endif
     const uint first = get_group_id(0) * args.count;
     args.carries = false;
     for (uint i = get_local_id(0); i < args.count; i += GROUP)

@@ -3,9 +3,8 @@
  * events, so no race can. */
 #include <knead/particles/move.cl>
 
-#define T uint4
+#define SUMMED uint4
 #include <knead/algorithms/scan_group.cl>
-#undef T
 
 typedef struct particle_event {
     float x, y, z;

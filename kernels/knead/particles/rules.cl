@@ -133,7 +133,7 @@ typedef struct step_args {
     float dt, time, lead; /* a step with a dt of 0 only lets moving colliders push the particles */
     float motion_from, motion_to; /* the step's share of colliders' and plays' motion */
     float motion_time, play_time; /* that all of each takes */
-    uint unused[2];
+    uint phases, unused;
 } step_args;
 
 /* All but the effects are uploaded for each step, one array after another. */

@@ -1,6 +1,7 @@
 /* A particle system's update. Each phase needs the last to be over, so one group can run them all
  * in one launch, and many groups run one phase a launch. Both are this one kernel, and so give the
  * same bits. The loops are over counts on the device, so any number of groups is right. */
+#include <knead/algorithms/lanes.cl>
 #include <knead/particles/emit.cl>
 #include <knead/particles/lists.cl>
 #include <knead/particles/order.cl>
@@ -41,16 +42,40 @@ static pool find_pool(global kn_particle *particles, global tally *state, global
 #define TREE_ARGUMENTS
 #endif
 
+/* With LANE_WORDS, which is each one's share of `work`, several small systems share a launch. */
+#ifdef LANE_WORDS
+typedef struct lane_steps {
+    step_args of[LANES];
+} lane_steps;
+
+#define OWN_ARGUMENTS                                                                              \
+    lane_steps steps, EACH_LANE(global kn_particle *, particles),                                  \
+        EACH_LANE(global tally *, state), EACH_LANE(global particle_instance *, instances),        \
+        EACH_LANE(global uint *, command)
+#else
+#define OWN_ARGUMENTS                                                                              \
+    step_args step, global kn_particle *particles, global tally *state,                            \
+        global particle_instance *instances, global uint *command
+#endif
+
 /* `work` has two words a slot, and then four a group. A report is a tally, then each group's bounds
  * if they are wanted. */
-kernel WHOLE_GROUP void
-update_particles(uint phases, step_args step, global const uint *restrict uploads,
-                 global const effect_rule *restrict effects, global kn_particle *particles,
-                 global tally *state, global origin *origins, global uint *work,
-                 global const float *triangles, global const float *heights,
-                 global particle_instance *instances, global particle_detail *details,
-                 global uint *command, global uint *reports TREE_ARGUMENTS)
+kernel WHOLE_GROUP void update_particles(OWN_ARGUMENTS, global const uint *restrict uploads,
+                                         global const effect_rule *restrict effects,
+                                         global origin *origins, global uint *work,
+                                         global const float *triangles, global const float *heights,
+                                         global particle_detail *details,
+                                         global uint *reports TREE_ARGUMENTS)
 {
+#ifdef LANE_WORDS
+    const step_args step = steps.of[LANE];
+    global kn_particle *particles = OF_LANE(particles);
+    global tally *state = OF_LANE(state);
+    global particle_instance *instances = OF_LANE(instances);
+    global uint *command = OF_LANE(command);
+    work += LANE * LANE_WORDS;
+#endif
+    const uint phases = step.phases;
 #ifdef TREES
     const scenery around = {heights, {tree0, tree1, tree2, tree3}};
 #else

@@ -13,21 +13,28 @@ extern "C" {
 /* Copies of the input, so that no call finds its data in the device's cache. */
 enum { SETS = 8 };
 
-/* The last two read a set's keys, and write its values. */
-typedef enum algorithm { SORT_PAIRS, EXCLUSIVE_SCAN, SUM, ALGORITHMS } algorithm;
+/* All but the sort read a set's keys and write its values. Compaction keeps the odd keys. The grid
+ * takes each key as a point on a line, and lists the points by cell. */
+typedef enum algorithm { SORT_PAIRS, EXCLUSIVE_SCAN, SUM, COMPACT, GRID, ALGORITHMS } algorithm;
+
+/* The grid's cells lie along the line, and a key's top bits are its cell. */
+enum { CELL_BITS = 16 };
 
 typedef struct library {
     const char *name;
-    bool (*open)(const char *device, const uint32_t *input,
-                 size_t count);  /* false without its device */
-    void (*restore)(size_t set); /* to the input, as both keys and values */
-    void (*run)(algorithm which, size_t set);
-    void (*finish)(void);
-    void (*read_values)(size_t set, uint32_t *values);
+    algorithm first_lacking;
+    /* NULL if it cannot run on the device. What it returns is the others' `self`. */
+    void *(*open)(const char *device, const uint32_t *input, size_t most);
+    void (*restore)(void *self, size_t set, size_t count); /* to the input, as keys and values */
+    void (*run)(void *self, algorithm which, size_t set, size_t count);
+    void (*finish)(void *self);
+    void (*read_values)(void *self, size_t set, size_t count, uint32_t *values);
 } library;
 
+/* Knead in the form that it chooses, and in the two that KNEAD_ALGORITHMS can ask for. */
+extern const library knead_library, portable_library, subgroups_library;
+
 /* The peers are there if the build found them. */
-extern const library knead_library;
 extern const library cub_library __attribute__((weak)), boost_library __attribute__((weak));
 
 #ifdef __cplusplus

@@ -4,12 +4,12 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <vector>
 
 namespace
 {
 
-int items;
-uint32_t *input, *keys[SETS], *values[SETS], *spare_keys, *spare_values;
+uint32_t *input, *flags, *kept, *keys[SETS], *values[SETS], *spare_keys, *spare_values;
 void *scratch;
 const size_t scratch_size = 256 << 20;
 
@@ -20,37 +20,39 @@ void must(cudaError_t error)
     std::exit(1);
 }
 
-uint32_t *allocate()
+uint32_t *allocate(size_t count)
 {
     uint32_t *words;
-    must(cudaMalloc(&words, 4 * size_t(items)));
+    must(cudaMalloc(&words, 4 * count));
     return words;
 }
 
-bool open_cub(const char *, const uint32_t *data, size_t count)
+void *open_cub(const char *, const uint32_t *data, size_t most)
 {
-    if (cudaMalloc(&scratch, scratch_size) != cudaSuccess) return false;
-    items = int(count);
-    input = allocate();
-    spare_keys = allocate();
-    spare_values = allocate();
+    if (cudaMalloc(&scratch, scratch_size) != cudaSuccess) return nullptr;
+    for (uint32_t **words : {&input, &flags, &spare_keys, &spare_values}) *words = allocate(most);
+    kept = allocate(1);
     for (size_t set = 0; set < SETS; set++) {
-        keys[set] = allocate();
-        values[set] = allocate();
+        keys[set] = allocate(most);
+        values[set] = allocate(most);
     }
-    must(cudaMemcpy(input, data, 4 * count, cudaMemcpyHostToDevice));
-    return true;
+    std::vector<uint32_t> odd(data, data + most);
+    for (uint32_t &word : odd) word &= 1;
+    must(cudaMemcpy(input, data, 4 * most, cudaMemcpyHostToDevice));
+    must(cudaMemcpy(flags, odd.data(), 4 * most, cudaMemcpyHostToDevice));
+    return scratch;
 }
 
-void restore(size_t set)
+void restore(void *, size_t set, size_t count)
 {
-    must(cudaMemcpy(keys[set], input, 4 * size_t(items), cudaMemcpyDeviceToDevice));
-    must(cudaMemcpy(values[set], input, 4 * size_t(items), cudaMemcpyDeviceToDevice));
+    must(cudaMemcpy(keys[set], input, 4 * count, cudaMemcpyDeviceToDevice));
+    must(cudaMemcpy(values[set], input, 4 * count, cudaMemcpyDeviceToDevice));
 }
 
 /* Four passes leave the pairs where they started. */
-void run(algorithm which, size_t set)
+void run(void *, algorithm which, size_t set, size_t count)
 {
+    const int items = int(count);
     size_t size = scratch_size;
     cub::DoubleBuffer<uint32_t> both_keys(keys[set], spare_keys),
         both_values(values[set], spare_values);
@@ -59,18 +61,20 @@ void run(algorithm which, size_t set)
     if (which == EXCLUSIVE_SCAN)
         must(cub::DeviceScan::ExclusiveSum(scratch, size, keys[set], values[set], items));
     if (which == SUM) must(cub::DeviceReduce::Sum(scratch, size, keys[set], values[set], items));
+    if (which == COMPACT)
+        must(cub::DeviceSelect::Flagged(scratch, size, keys[set], flags, values[set], kept, items));
 }
 
-void finish()
+void finish(void *)
 {
     must(cudaDeviceSynchronize());
 }
 
-void read_values(size_t set, uint32_t *to)
+void read_values(void *, size_t set, size_t count, uint32_t *to)
 {
-    must(cudaMemcpy(to, values[set], 4 * size_t(items), cudaMemcpyDeviceToHost));
+    must(cudaMemcpy(to, values[set], 4 * count, cudaMemcpyDeviceToHost));
 }
 
 } // namespace
 
-const library cub_library = {"CUB", open_cub, restore, run, finish, read_values};
+const library cub_library = {"CUB", GRID, open_cub, restore, run, finish, read_values};
