@@ -17,6 +17,7 @@ typedef enum way {
     HAND_EXTERNAL,
     KNEAD_EXTERNAL,
     KNEAD_EXTERNAL_WRAPPED,
+    KNEAD_EXTERNAL_TOLD,
     KNEAD_MAPPED,
     KNEAD_COPY_TOLD,
     KNEAD_COPY,
@@ -32,6 +33,7 @@ static const char *const names[WAYS] = {"GL compute shader",
                                         "external, by hand",
                                         "external",
                                         "external, wrapped buffer",
+                                        "external, wrapped, KN_WHEN_TOLD",
                                         "mapped",
                                         "copy, KN_WHEN_TOLD",
                                         "copy",
@@ -51,6 +53,7 @@ static updater *open_way(way which, const particles *start)
     case KNEAD_EXTERNAL: return with_knead(start, KN_SHARE_EXTERNAL, KN_FETCH_DEFAULT, false);
     case KNEAD_EXTERNAL_WRAPPED:
         return with_knead(start, KN_SHARE_EXTERNAL, KN_FETCH_DEFAULT, true);
+    case KNEAD_EXTERNAL_TOLD: return with_knead(start, KN_SHARE_EXTERNAL, KN_WHEN_TOLD, true);
     case KNEAD_MAPPED: return with_knead(start, KN_SHARE_MAPPED, KN_FETCH_DEFAULT, false);
     case KNEAD_COPY_TOLD: return with_knead(start, KN_SHARE_COPY, KN_WHEN_TOLD, true);
     case KNEAD_COPY: return with_knead(start, KN_SHARE_COPY, KN_FETCH_DEFAULT, true);
@@ -112,6 +115,11 @@ static void report_targets(const particles *start, const contender *all)
         fmin(ms[READ_BACK_STATIC], fmin(ms[READ_BACK_DYNAMIC], ms[READ_BACK_STREAM]));
     report("gl / by hand", ms[KNEAD_GL] / ms[HAND_GL], AT_MOST, 1.05);
     report("external / by hand", ms[KNEAD_EXTERNAL] / ms[HAND_EXTERNAL], AT_MOST, 1.05);
+    for (way i = KNEAD_EXTERNAL_WRAPPED; i <= KNEAD_EXTERNAL_TOLD; i++) {
+        char what[64];
+        snprintf(what, sizeof what, "%s / Knead's own", names[i]);
+        report(what, ms[i] / ms[KNEAD_EXTERNAL], AT_MOST, 1.3);
+    }
     if (start->buffers == 1)
         report("external, ms on the game's thread", all[KNEAD_EXTERNAL].host_ms, AT_MOST, 0.1);
     if (start->count == MILLION)

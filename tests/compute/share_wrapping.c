@@ -270,6 +270,32 @@ TEST(the_game_may_delete_its_buffer_once_the_handle_is_destroyed)
     }
 }
 
+/* On `external`, one shader copies several at once. */
+TEST(many_ranges_of_any_size_go_both_ways_in_one_pair)
+{
+    enum { RANGES = 19 };
+    const kn_kernel add = adder(counting_buffer(1, 0), 5);
+    GLuint names[RANGES];
+    kn_buffer ranges[RANGES];
+    assert_ok(kn_begin(kn));
+    for (uint32_t i = 0; i < RANGES; i++) {
+        const size_t count = 1 + (size_t)i * i * i * (i == 17 ? 60 : 1);
+        names[i] = gl_counting_buffer(i + count + 1, 1000 * i);
+        ranges[i] = kn_wrap_range(kn, &(kn_range_desc){names[i], 4 * (size_t)i, .size = 4 * count});
+        assert_ok(kn_set_buffer(kn, add, "x", ranges[i]));
+        assert_ok(kn_run(kn, add, count));
+    }
+    assert_ok(kn_end(kn));
+    for (uint32_t i = 0; i < RANGES; i++) {
+        const size_t count = buffer_info(ranges[i]).size / 4;
+        assert_gl_counts(names[i], 0, i, 1000 * i);
+        assert_gl_counts(names[i], i, count, 1001 * i + 5);
+        assert_gl_counts(names[i], i + count, 1, 1001 * i + (uint32_t)count);
+        assert_ok(kn_destroy_buffer(kn, ranges[i]));
+    }
+    glDeleteBuffers(RANGES, names);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -287,6 +313,7 @@ int main(void)
         ENTRY(rewrap_works_in_a_pair_only_before_the_buffer_is_used),
         ENTRY(immutable_storage_works_whatever_its_flags),
         ENTRY(the_game_may_delete_its_buffer_once_the_handle_is_destroyed),
+        ENTRY(many_ranges_of_any_size_go_both_ways_in_one_pair),
     };
     return RUN_WITH_GL(tests);
 }
