@@ -214,10 +214,12 @@ bool run_frame(player *self)
         draw_panel(self, input);
         now = trace_since(spans, "panel", now);
     }
-    kn_present(self->host.engine);
+    /* GL would wait for ever on a device that is lost, so OpenCL is asked first. */
+    kn_engine_loader(self->host.engine)("glFlush")();
     const kn_status finished = kn_finish(self->demo->kn);
     check_frame(self, finished);
     self->fatal |= finished != KN_OK;
+    if (finished == KN_OK) kn_present(self->host.engine);
     trace_since(spans, "present", now);
     self->controls.frame_ms = (double)(trace_since(spans, "frame", start) - start) / 1e6;
     add_frame_time(&self->times, self->controls.frame_ms);

@@ -35,26 +35,37 @@ static bool print_trial(void *user, const kn_trial *trial)
     return !interrupted();
 }
 
-static bool search(instance *demo, const kn_input *input, double dt)
+/* A demo that splats runs kernels as it draws, in a pair of their own. */
+static bool run_frame(instance *demo, kn_engine *engine, const kn_scene_step *step,
+                      const kn_tune_desc *search)
+{
+    kn_context *kn = demo->kn;
+    if (search) kn_tune(kn, search);
+    kn_begin(kn);
+    record_instance(demo, step);
+    if (kn_end(kn) != KN_OK) return false;
+    if (search && !interrupted()) kn_tune(kn, search);
+    kn_begin_drawing(engine, step->camera);
+    const kn_status status = draw_instance(demo, false);
+    kn_end_drawing(engine);
+    return status == KN_OK;
+}
+
+static bool search(instance *demo, kn_engine *engine, const kn_input *input, double dt,
+                   progress *so_far)
 {
     kn_context *kn = demo->kn;
     const kn_camera camera = frame_instance(demo);
-    progress so_far = {0};
-    for (int frame = 0; frame <= WARM_UP_FRAMES; frame++) {
-        kn_begin(kn);
-        record_instance(demo, &(kn_scene_step){.dt = dt, .input = input, .camera = &camera});
-        const kn_tune_desc desc = {.report = print_trial, .user = &so_far};
-        const bool idle = frame == WARM_UP_FRAMES && kn_tune(kn, &desc) == KN_ERROR_STATE;
-        if (kn_end(kn) != KN_OK)
-            return report("%s", idle ? "no kernel runs ahead of drawing, so there is none to "
-                                       "replay; for a demo that splats, try --draw points"
-                                     : kn_last_error(kn));
-    }
+    const kn_scene_step step = {.dt = dt, .input = input, .camera = &camera};
+    const kn_tune_desc desc = {.report = print_trial, .user = so_far, .at_next_end = true};
+    for (int frame = 0; frame <= WARM_UP_FRAMES; frame++)
+        if (!run_frame(demo, engine, &step, frame == WARM_UP_FRAMES ? &desc : NULL))
+            return report("%s", kn_last_error(kn));
     kn_device_info device = {0};
     kn_context_info context = {0};
     kn_get_device_info(kn, &device);
     kn_get_info(kn, &context);
-    if (so_far.rows == 0)
+    if (so_far->rows == 0)
         puts("Nothing to tune: no group size is open, and there is no @tune.");
     else if (*context.cache_dir)
         printf("Later runs on %s use the best settings.\n", device.name);
@@ -74,8 +85,10 @@ bool tune(const options *given)
 
     const kn_input *input = kn_poll_input(self.engine);
     instance *demo = open_instance(&self, name, &given->demo, NULL, input, &error);
+    const double dt = given->dt > 0 ? given->dt : 1.0 / 60;
+    progress so_far = {0};
     const bool tuned =
-        demo ? search(demo, input, given->dt > 0 ? given->dt : 1.0 / 60) : report("%s", error.text);
+        demo ? search(demo, self.engine, input, dt, &so_far) : report("%s", error.text);
     close_instance(demo);
     return close_host(&self) && tuned;
 }

@@ -139,6 +139,18 @@ TEST(a_buffer_can_be_destroyed_while_it_is_mapped)
     assert_ok(kn_destroy_buffer(kn, first));
 }
 
+/* A fill goes to the driver a gibibyte at a time. */
+TEST(a_fill_of_more_than_a_gibibyte_has_no_seam)
+{
+    const size_t seam = (size_t)1 << 28, count = seam + 9;
+    if (device_info().max_buffer_size < 4 * count) skip_because("the device's buffers are smaller");
+    const kn_buffer buffer = make_buffer((kn_buffer_desc){.size = 4 * count});
+    assert_ok(kn_fill(kn, buffer, 8, 4 * count - 20, (const uint32_t[]){5, 6}, 8));
+    for (size_t i = seam - 2; i < count; i++)
+        assert_int_equal(word_at(buffer, i), i < count - 3 ? 5 + i % 2 : 0);
+    assert_ok(kn_destroy_buffer(kn, buffer));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -151,6 +163,7 @@ int main(void)
         ENTRY(a_descriptor_that_makes_no_sense_is_refused),
         ENTRY(nothing_is_shared_without_gl),
         ENTRY(a_buffer_can_be_destroyed_while_it_is_mapped),
+        ENTRY(a_fill_of_more_than_a_gibibyte_has_no_seam),
     };
     return RUN_WITHOUT_GL(tests);
 }

@@ -28,6 +28,16 @@ TEST(the_hook_hears_of_each_new_kernel_and_its_end)
     assert_buffer_counts(words, 4, 1);
 }
 
+TEST(no_kernel_is_said_to_run_during_a_build)
+{
+    reopen((kn_desc){.running = note});
+    const kn_kernel add = adder(counting_buffer(4, 0), 1);
+    *heard = '\0';
+    frame(add, 4);
+    load((kn_program_desc){.source = gives(1)});
+    assert_string_equal(heard, "'add' - ");
+}
+
 static bool names_the_kernel(void *path)
 {
     char *text = test_read(path, NULL);
@@ -66,6 +76,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ENTRY(the_hook_hears_of_each_new_kernel_and_its_end),
+        ENTRY(no_kernel_is_said_to_run_during_a_build),
         ENTRY(with_hot_reload_a_long_wait_names_the_kernel),
     };
     return RUN_WITHOUT_GL(tests);

@@ -44,7 +44,7 @@ static void tune(kn_kernel kernel, size_t count, size_t stop_after, double toler
     seen.stop_after = stop_after;
     assert_ok(kn_begin(kn));
     assert_ok(kn_run(kn, kernel, count));
-    assert_ok(kn_tune(kn, &(kn_tune_desc){keep_trial, &seen, tolerance}));
+    assert_ok(kn_tune(kn, &(kn_tune_desc){keep_trial, &seen, .tolerance = tolerance}));
     assert_ok(kn_end(kn));
     assert_false(seen.lacks_detail || seen.goes_back);
 }
@@ -198,6 +198,25 @@ TEST(recorded_transfers_happen_once_and_only_at_the_end)
     assert_buffer_counts(other, COUNT, 101);
 }
 
+TEST(a_search_can_wait_for_the_next_pair_with_a_launch)
+{
+    reopen((kn_desc){.cache_dir = test_folder()});
+    const kn_buffer words = counting_buffer(COUNT, 0);
+    const kn_kernel kernel =
+        bound(load((kn_program_desc){.source = WASTEFUL("200000", "1")}), words);
+    memset(&seen, 0, sizeof seen);
+    assert_ok(kn_tune(kn, &(kn_tune_desc){keep_trial, &seen, .at_next_end = true}));
+    assert_ok(kn_begin(kn));
+    assert_ok(kn_end(kn));
+    assert_int_equal(seen.reports, 0);
+    frame(kernel, COUNT);
+    assert_string_equal(seen.winner, "1");
+    const size_t reports = seen.reports;
+    frame(kernel, COUNT);
+    assert_int_equal(seen.reports, reports);
+    assert_buffer_counts(words, COUNT, 2);
+}
+
 TEST(there_must_be_a_recorded_launch)
 {
     assert_status(kn_tune(kn, &(kn_tune_desc){0}), KN_ERROR_STATE);
@@ -215,6 +234,7 @@ int main(void)
         ENTRY(a_group_size_is_searched_and_later_runs_use_the_winner),
         ENTRY(a_group_size_that_changes_the_result_is_rejected),
         ENTRY(recorded_transfers_happen_once_and_only_at_the_end),
+        ENTRY(a_search_can_wait_for_the_next_pair_with_a_launch),
         ENTRY(there_must_be_a_recorded_launch),
     };
     return RUN_WITH_GL(tests);

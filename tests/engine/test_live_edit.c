@@ -182,7 +182,8 @@ static void follow_to_new_window(const char *message)
 {
     expect_text(process.err_path, message);
     window = display_find_window();
-    assert_true(test_wait_until(shows_an_error, NULL));
+    if (!test_wait_until(shows_an_error, NULL))
+        fail_msg("the new window shows no error; it said: %s", test_read(process.err_path, NULL));
     assert_int_equal(shot.width, 704);
 }
 

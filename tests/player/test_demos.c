@@ -149,10 +149,16 @@ static void a_draped_sheet_rests_on_the_model_in_its_coordinates(void **state)
     assert_true(lowest > 49.9 && lowest < 65);
 }
 
-static void tuning_a_demo_that_only_splats_says_what_to_try(void **state)
+static void tuning_reaches_the_kernel_that_splats(void **state)
 {
     (void)state;
-    assert_one_line(knead("tune", "galaxy", "--points", "1000"), 1, "--draw points");
+    char cache[4200];
+    snprintf(cache, sizeof cache, "KNEAD_CACHE_DIR=%s", test_folder());
+    const test_output table =
+        finish_player(start_player(WORDS("tune", "galaxy", "--points", "1024"), WORDS(cache)));
+    assert_quiet_success(table);
+    assert_contains(table.out, "best  orbit");
+    assert_null(strstr(table.out, "rejected"));
 }
 
 int main(void)
@@ -166,7 +172,7 @@ int main(void)
         cmocka_unit_test(a_real_boxy_figures_cape_lies_behind_its_back),
         cmocka_unit_test(cloth_is_exported_in_the_models_coordinates),
         cmocka_unit_test(a_draped_sheet_rests_on_the_model_in_its_coordinates),
-        cmocka_unit_test(tuning_a_demo_that_only_splats_says_what_to_try),
+        cmocka_unit_test(tuning_reaches_the_kernel_that_splats),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

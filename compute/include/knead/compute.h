@@ -840,6 +840,12 @@ typedef struct kn_tune_desc {
     bool (*report)(void *user, const kn_trial *trial);
     void *user;
     double tolerance; /* for floats, relative to a buffer's largest value; by default 1e-5 */
+
+    /* Since 0.2.0. Waits for the next kn_end whose pair has a launch, and searches there. That
+     * reaches a pair that a call such as kn_draw_splats opens itself. `user` must last until then.
+     */
+    bool at_next_end;
+    uint8_t reserved[7];
 } kn_tune_desc;
 
 /* Call it before kn_end. It replays the work recorded so far on copies, to search each @tune

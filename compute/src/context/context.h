@@ -42,6 +42,9 @@ struct kn_context {
 
     /* Ends the message about a lost device, which any floor may be the first to notice. */
     void (*list_recent_kernels)(const kn_context *kn, char *names, size_t size);
+
+    /* Comes before a build on the context's thread, lest a kernel be blamed for that time. */
+    void (*before_build)(kn_context *kn);
 };
 
 /* Sets kn->cl and kn->queue. `properties` may be NULL. */

@@ -34,8 +34,7 @@ static kn_status make_shadow(kn_context *kn, shadow *s, kn_problem *problem)
     KN_TRY(kn_create_mem(kn, object, 2 * s->guard_size, s->guard_size ? &s->whole : &s->copy,
                          problem));
     if (s->guard_size) {
-        KN_TRY(KN_CL(problem, clEnqueueFillBuffer, kn->queue, s->whole, &(cl_uchar){GUARD_BYTE}, 1,
-                     0, object->size + 2 * s->guard_size, 0, NULL, NULL));
+        KN_TRY(kn_fill_mem(kn, s->whole, GUARD_BYTE, object->size + 2 * s->guard_size, problem));
         cl_int error;
         const cl_buffer_region middle = {s->guard_size, object->size + s->guard_size};
         s->copy = clCreateSubBuffer(s->whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &middle, &error);

@@ -4,6 +4,7 @@
 #include "context/context.h"
 #include "launch/timing.h"
 #include "program/program.h"
+#include "share/staging.h"
 
 kn_status kn_poll(kn_context *kn)
 {
@@ -29,6 +30,11 @@ kn_status kn_end(kn_context *kn)
 {
     if (!kn) return KN_ERROR_USAGE;
     if (!kn->in_pair) return kn_fail(kn, KN_ERROR_STATE, "kn_end has no kn_begin");
+    void (*const before_end)(kn_context * kn) = kn->frame->before_end;
+    if (before_end && kn->frame->launch_count) {
+        kn->frame->before_end = NULL;
+        before_end(kn);
+    }
     kn_submit(kn);
     kn->in_pair = false;
     if (kn->first_failure.status != KN_OK) kn->last_error = kn->first_failure;
@@ -39,6 +45,9 @@ void kn_close_frame(kn_context *kn)
 {
     for (size_t i = 0; i < KN_STAGING_PARTS; i++)
         if (kn->frame->staging_done[i]) clReleaseEvent(kn->frame->staging_done[i]);
-    kn_free(kn, kn->frame->staging);
+    if (kn->frame->pinned)
+        kn_unpin_memory(kn, kn->frame->pinned, kn->frame->staging);
+    else
+        kn_free(kn, kn->frame->staging);
     kn_arena_free(&kn->frame->arena);
 }

@@ -63,9 +63,12 @@ typedef struct kn_frame {
     kn_command *first, *last;
     size_t launch_count;
     void (*before_submit)(kn_context *kn); /* if set, it records the batch's last commands */
+    void (*before_end)(kn_context *kn);    /* if set, the next pair with a launch calls it once */
+    kn_tune_desc waiting_search;
 
     /* Copied data waits here until the device has read it. */
     unsigned char *staging;
+    cl_mem pinned; /* mapped there, or NULL if it is from the heap */
     size_t staging_part, staging_used;
     cl_event staging_done[KN_STAGING_PARTS];
 } kn_frame;

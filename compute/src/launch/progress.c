@@ -95,6 +95,7 @@ const kn_command *kn_start_run(kn_context *kn, const kn_command *first)
     const kn_kernel_object *previous = NULL;
     const kn_command *command = first;
     bool has_launch = false;
+    kn->progress->has_new_code = false;
     for (double ms = 0; command; command = command->next) {
         if (command->kind != KN_COMMAND_LAUNCH) continue;
         const kn_kernel_object *kernel = command->launch.kernel;
@@ -104,6 +105,7 @@ const kn_command *kn_start_run(kn_context *kn, const kn_command *first)
             (ms > LONGEST_RUN_MS || (is_cpu && kernel != previous)))
             break;
         if (kernel && kernel != previous) add_name(kernels, kernel->name);
+        kn->progress->has_new_code |= kernel && !kernel->samples.count;
         previous = kernel;
         has_launch = true;
     }
@@ -119,9 +121,16 @@ kn_status kn_finish_queue(kn_context *kn, kn_problem *problem)
     return KN_OK;
 }
 
+/* New code is the likeliest to lose the device, and GL must not be left waiting for that. */
 kn_status kn_end_run(kn_context *kn, bool is_last, kn_problem *problem)
 {
     const bool is_cpu = kn->device.info.type == KN_DEVICE_CPU;
-    const bool waits = kn->desc.running && (!is_last || (is_cpu && *kn->progress->kernels));
+    const bool waits = kn->desc.running && (!is_last || kn->progress->has_new_code ||
+                                            (is_cpu && *kn->progress->kernels));
     return waits ? kn_finish_queue(kn, problem) : KN_OK;
+}
+
+void kn_see_kernels_end(kn_context *kn)
+{
+    if (kn->desc.running && *kn->progress->kernels) kn_finish_queue(kn, &(kn_problem){0});
 }

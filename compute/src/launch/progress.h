@@ -12,7 +12,8 @@ typedef struct kn_progress {
     kn_thread *watchdog; /* or NULL */
     kn_monitor *monitor; /* if there is a watchdog, it guards the rest */
     char kernels[KN_KERNEL_LIST_SIZE];
-    uint64_t calls; /* that may wait for the device */
+    bool has_new_code; /* the latest run has a kernel that has never come back */
+    uint64_t calls;    /* that may wait for the device */
     bool is_in_call, stopping;
 } kn_progress;
 
@@ -29,5 +30,8 @@ kn_status kn_finish_queue(kn_context *kn, kn_problem *problem);
 
 /* Call it before and after anything that may wait for the device. */
 void kn_watch_call(kn_context *kn, bool is_in_call);
+
+/* Waits for the kernels that kn_desc.running has heard of. A failure shows at the next call. */
+void kn_see_kernels_end(kn_context *kn);
 
 #endif

@@ -95,6 +95,7 @@ kn_context *kn_create_sized(const kn_desc *desc, size_t desc_size)
     kn->builder = &block->builder;
     kn->progress = &block->progress;
     kn->list_recent_kernels = kn_list_recent_kernels;
+    kn->before_build = kn_see_kernels_end;
     kn->arena.heap = kn->frame->arena.heap = &kn->heap;
 
     kn_problem problem;

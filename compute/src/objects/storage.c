@@ -56,8 +56,7 @@ static kn_status zero(kn_context *kn, const kn_object *object, kn_problem *probl
     if (object->is_image)
         return KN_CL(problem, clEnqueueFillImage, kn->queue, object->mem, &zeros,
                      (const size_t[3]){0}, object->extent, 0, NULL, NULL);
-    return KN_CL(problem, clEnqueueFillBuffer, kn->queue, object->mem, &zeros,
-                 object->size % 4 ? 1 : 4, 0, object->size, 0, NULL, NULL);
+    return kn_fill_mem(kn, object->mem, 0, object->size, problem);
 }
 
 static kn_status allocate_unshared(kn_context *kn, kn_object *object, const void *data,

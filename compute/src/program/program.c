@@ -95,6 +95,7 @@ kn_program kn_adopt_build(kn_context *kn, kn_watch *watch, kn_build *build)
 
 static kn_program_object *load_watched(kn_context *kn, kn_watch *watch, bool even_if_broken)
 {
+    kn->before_build(kn);
     if (watch)
         return adopt(kn, watch, kn_make_build(kn, &watch->recipe, &watch->tuning, kn->cl),
                      even_if_broken);

@@ -5,21 +5,33 @@
 
 enum { SLOT_GRAIN = 1 << 20, WAIT_NANOSECONDS = 1000 * 1000 * 1000 };
 
-/* With `memory` NULL, the driver allocates. */
+kn_status kn_pin_memory(kn_context *kn, void *memory, size_t size, cl_mem *pinned,
+                        unsigned char **bytes, kn_problem *problem)
+{
+    cl_int error;
+    cl_mem made = clCreateBuffer(kn->cl, memory ? CL_MEM_USE_HOST_PTR : CL_MEM_ALLOC_HOST_PTR, size,
+                                 memory, &error);
+    KN_TRY(kn_check_cl(problem, error, "clCreateBuffer"));
+    *bytes = clEnqueueMapBuffer(kn->queue, made, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0,
+                                NULL, NULL, &error);
+    if (error == CL_SUCCESS)
+        *pinned = made;
+    else
+        clReleaseMemObject(made);
+    return kn_check_cl(problem, error, "clEnqueueMapBuffer");
+}
+
+void kn_unpin_memory(kn_context *kn, cl_mem pinned, unsigned char *bytes)
+{
+    clEnqueueUnmapMemObject(kn->queue, pinned, bytes, 0, NULL, NULL);
+    clFinish(kn->queue);
+    clReleaseMemObject(pinned);
+}
+
 static kn_status pin(kn_context *kn, kn_staging *staging, void *memory, kn_problem *problem)
 {
-    const size_t size = 2 * staging->slot_size;
-    cl_int error;
-    cl_mem pinned = clCreateBuffer(kn->cl, memory ? CL_MEM_USE_HOST_PTR : CL_MEM_ALLOC_HOST_PTR,
-                                   size, memory, &error);
-    KN_TRY(kn_check_cl(problem, error, "clCreateBuffer"));
-    staging->bytes = clEnqueueMapBuffer(kn->queue, pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                        size, 0, NULL, NULL, &error);
-    if (error == CL_SUCCESS)
-        staging->pinned = pinned;
-    else
-        clReleaseMemObject(pinned);
-    return kn_check_cl(problem, error, "clEnqueueMapBuffer");
+    return kn_pin_memory(kn, memory, 2 * staging->slot_size, &staging->pinned, &staging->bytes,
+                         problem);
 }
 
 static bool pin_gl_buffer(kn_context *kn, kn_staging *staging)
@@ -50,9 +62,7 @@ void kn_free_staging(kn_context *kn, kn_staging *staging)
     if (!staging->pinned) return;
     const bool has_gl = staging->gl_buffer && kn_gl_is_current(kn->sharing);
     for (size_t slot = 0; has_gl && slot < 2; slot++) kn_wait_for_slot(kn, staging, slot);
-    clEnqueueUnmapMemObject(kn->queue, staging->pinned, staging->bytes, 0, NULL, NULL);
-    clFinish(kn->queue);
-    clReleaseMemObject(staging->pinned);
+    kn_unpin_memory(kn, staging->pinned, staging->bytes);
     if (has_gl) kn->sharing->gl.DeleteBuffers(1, &staging->gl_buffer);
 }
 

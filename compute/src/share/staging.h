@@ -12,6 +12,11 @@ typedef struct kn_staging {
     GLsync busy[2];   /* GL's latest work on each slot */
 } kn_staging;
 
+/* Locks pages by mapping a buffer on them. With `memory` NULL, the driver allocates. */
+kn_status kn_pin_memory(kn_context *kn, void *memory, size_t size, cl_mem *pinned,
+                        unsigned char **bytes, kn_problem *problem);
+void kn_unpin_memory(kn_context *kn, cl_mem pinned, unsigned char *bytes);
+
 /* Makes the slots at least this large. On failure they stay as they were. */
 kn_status kn_reserve_staging(kn_context *kn, kn_staging *staging, size_t slot_size,
                              kn_problem *problem);

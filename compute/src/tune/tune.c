@@ -287,21 +287,35 @@ static kn_status search(tuner *t, kn_problem *problem)
     return stored;
 }
 
-kn_status kn_tune_sized(kn_context *kn, const kn_tune_desc *desc, size_t desc_size)
+static kn_status tune_now(kn_context *kn, const kn_tune_desc *desc)
 {
-    if (!kn) return KN_ERROR_USAGE;
     if (!kn->frame->launch_count)
         return kn_fail(kn, KN_ERROR_STATE,
                        "kn_tune has nothing to replay; call it after a frame's launches, before "
                        "kn_end");
-    tuner t = {.kn = kn, .replay = {.kn = kn, .arena = {.heap = &kn->heap}}};
-    kn_copy_struct(&t.desc, sizeof t.desc, desc, desc_size);
-    if (!(t.desc.tolerance >= 0))
-        return kn_fail(kn, KN_ERROR_USAGE, "kn_tune_desc.tolerance must not be negative");
-    t.replay.tolerance = t.desc.tolerance > 0 ? t.desc.tolerance : DEFAULT_TOLERANCE;
+    tuner t = {.kn = kn, .desc = *desc, .replay = {.kn = kn, .arena = {.heap = &kn->heap}}};
+    t.replay.tolerance = desc->tolerance > 0 ? desc->tolerance : DEFAULT_TOLERANCE;
 
     kn_problem problem;
     const kn_status status = search(&t, &problem);
     kn_close_replay(&t.replay);
     return status == KN_OK ? KN_OK : kn_report(kn, "kn_tune", &problem);
+}
+
+static void tune_as_asked(kn_context *kn)
+{
+    tune_now(kn, &kn->frame->waiting_search);
+}
+
+kn_status kn_tune_sized(kn_context *kn, const kn_tune_desc *given, size_t desc_size)
+{
+    if (!kn) return KN_ERROR_USAGE;
+    kn_tune_desc desc;
+    kn_copy_struct(&desc, sizeof desc, given, desc_size);
+    if (!(desc.tolerance >= 0))
+        return kn_fail(kn, KN_ERROR_USAGE, "kn_tune_desc.tolerance must not be negative");
+    if (!desc.at_next_end) return tune_now(kn, &desc);
+    kn->frame->waiting_search = desc;
+    kn->frame->before_end = tune_as_asked;
+    return KN_OK;
 }

@@ -15,6 +15,7 @@ static const char usage[] =
     "  --watch           the computer plays your fighter too\n"
     "  --frames N        the same, for N steps of 1/60 s; then it prints what they took\n"
     "  --picture FILE    with --frames, save the last as a PNG\n"
+    "  --no-trace        with --frames, count no builds, since tracing slows a frame\n"
     "  --fighters N      from 2 to 64; by default 32\n"
     "  --height N        the window's; by default 540\n"
     "  --effects FOLDER  look there first for the effects' files\n";
@@ -22,7 +23,7 @@ static const char usage[] =
 typedef struct options {
     long frames, fighters, height;
     const char *picture, *effects, *installed;
-    bool watch;
+    bool watch, no_trace;
 } options;
 
 /* What the frames took, for --frames. */
@@ -39,13 +40,10 @@ static bool read_number(long *number, long least, long most)
 
 static bool read_options(int argc, char **argv, options *out)
 {
-    static const struct option known[] = {{"watch", 0, NULL, 'w'},
-                                          {"frames", 1, NULL, 'n'},
-                                          {"picture", 1, NULL, 'p'},
-                                          {"fighters", 1, NULL, 'f'},
-                                          {"height", 1, NULL, 'h'},
-                                          {"effects", 1, NULL, 'e'},
-                                          {0}};
+    static const struct option known[] = {{"watch", 0, NULL, 'w'},    {"frames", 1, NULL, 'n'},
+                                          {"picture", 1, NULL, 'p'},  {"no-trace", 0, NULL, 't'},
+                                          {"fighters", 1, NULL, 'f'}, {"height", 1, NULL, 'h'},
+                                          {"effects", 1, NULL, 'e'},  {0}};
     /* An installed copy has its files beside its own folder, and a built one in the checkout. */
     static char installed[4096];
     size_t folder = strlen(argv[0]);
@@ -58,6 +56,7 @@ static bool read_options(int argc, char **argv, options *out)
         case 'w': out->watch = true; break;
         case 'n': good = out->watch = read_number(&out->frames, 1, INT32_MAX); break;
         case 'p': out->picture = optarg; break;
+        case 't': out->no_trace = true; break;
         case 'f': good = read_number(&out->fighters, 2, MOST_FIGHTERS); break;
         case 'h': good = read_number(&out->height, 9, 4320); break;
         case 'e': out->effects = optarg; break;
@@ -203,8 +202,10 @@ static bool measure(GLFWwindow *window, game *arena, renderer *screen, const opt
         counted->plays += count_plays(arena);
     }
     kn_get_info(arena->kn, &after);
-    printf("%ld frames: %" PRIu64 " hand-overs, %" PRIu64 " builds\n", chosen->frames,
-           after.hand_overs - before.hand_overs, counted->builds);
+    printf("%ld frames: %" PRIu64 " hand-overs", chosen->frames,
+           after.hand_overs - before.hand_overs);
+    if (!chosen->no_trace) printf(", %" PRIu64 " builds", counted->builds);
+    putchar('\n');
     printf("blue %d, red %d, %zu craters\n", arena->scores[0], arena->scores[1], arena->craters);
     printf("a frame: %" PRIu64 " plays, %zu capes, %.2f ms to step, %.2f ms to draw\n",
            counted->plays / (uint64_t)measured, arena->fighter_count,
@@ -238,7 +239,7 @@ int main(int argc, char **argv)
                              .include_dirs = (const char *[]){chosen.effects, chosen.installed,
                                                               EFFECTS_DIR, ARENA_DIR, NULL},
                              .user = &counted,
-                             .trace = chosen.frames ? count_build : NULL});
+                             .trace = chosen.frames && !chosen.no_trace ? count_build : NULL});
     open_renderer(&screen);
     bool good = kn && load(window, kn) && open_game(&arena, kn, (size_t)chosen.fighters);
     if (good && chosen.frames)
