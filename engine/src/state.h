@@ -21,6 +21,7 @@ typedef struct kn_drawing {
     GLuint image;
     bool image_is_fitted, image_is_sharp;
     bool has_solids, has_blended, has_glow;
+    bool has_canvas; /* of splats, whose light is not in the glow */
 } kn_drawing;
 
 struct kn_engine {

@@ -10,6 +10,9 @@
  * Light is linear, and 1 is white. A pixel holds up to 2048 of it in steps of 1/1024, as three
  * 21-bit sums in one word, so a point costs one atomic add and their order does not matter. A sum
  * that passes 2048 wraps and carries into the next channel: dim dense points, and raise exposure.
+ *
+ * Since 0.2.0, `#define KN_SPLAT_SATURATE` before the include makes KN_SPLAT's sums stop at 2048
+ * instead. Each point then waits for its add, to see whether it overflowed, which is slower.
  */
 #ifndef KNEAD_SPLAT_CL
 #define KNEAD_SPLAT_CL
@@ -25,8 +28,14 @@ typedef struct kn_splat_view {
 } kn_splat_view;
 
 /* The engine sets these. */
+#ifdef KN_SPLAT_SATURATE
+#define KN_SPLAT_ARGUMENTS                                                                         \
+    global ulong *kn_canvas, global const float *kn_depth, kn_splat_view kn_view,                  \
+        global uint *kn_overflows
+#else
 #define KN_SPLAT_ARGUMENTS                                                                         \
     global ulong *kn_canvas, global const float *kn_depth, kn_splat_view kn_view
+#endif
 
 typedef struct kn_spot {
     int2 pixel;   /* from the bottom left */
@@ -49,9 +58,11 @@ static inline kn_spot kn_find_spot(const kn_splat_view *view, global const float
 }
 
 /* `pixel` must be in the frame. Light is rounded up or down by chance, which `item` decides, so
- * that points far fainter than a step still add up to the right amount. */
-static inline void kn_add_light(global ulong *canvas, const kn_splat_view *view, int2 pixel,
-                                float3 light, uint item)
+ * that points far fainter than a step still add up to the right amount. `overflows` is
+ * kn_overflows, or 0 to let the sums wrap. Since 0.2.0. */
+static inline void kn_add_saturating_light(global ulong *canvas, global uint *overflows,
+                                           const kn_splat_view *view, int2 pixel, float3 light,
+                                           uint item)
 {
     const float chance = (float)(item * 0x9e3779b9u >> 8) * 0x1p-24f;
     const float3 exact = light * (view->brightness * KN_SPLAT_STEPS) + chance;
@@ -59,14 +70,28 @@ static inline void kn_add_light(global ulong *canvas, const kn_splat_view *view,
                         (ulong)(uint)min(exact.y > 0 ? exact.y : 0, 0x1p20f) << 21 |
                         (ulong)(uint)min(exact.z > 0 ? exact.z : 0, 0x1p20f) << 42;
     if (!steps) return;
-    global ulong *sum = canvas + (pixel.y * view->size.x + pixel.x);
+    const int index = pixel.y * view->size.x + pixel.x;
+    global ulong *sum = canvas + index;
 #if defined(cl_khr_int64_base_atomics) && !defined(KN_SPLAT_32_BIT)
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-    atom_add(sum, steps);
+    const ulong old = atom_add(sum, steps);
 #else
-    const uint low = (uint)steps, carry = atomic_add((global uint *)sum, low) > ~low;
-    atomic_add((global uint *)sum + 1, (uint)(steps >> 32) + carry);
+    const uint low = (uint)steps, old_low = atomic_add((global uint *)sum, low);
+    const uint high = (uint)(steps >> 32) + (old_low > ~low);
+    const ulong old = upsample(atomic_add((global uint *)sum + 1, high), old_low);
 #endif
+    /* The engine uses the counts of carries to take them back, and to clamp what overflowed. */
+    const ulong carries = old ^ steps ^ (old + steps);
+    if (!overflows || !(carries & (1ul << 21 | 1ul << 42 | 1ul << 63))) return;
+    overflows[0] = 1;
+    for (int channel = 0; channel < 3; channel++)
+        if (carries >> 21 * (channel + 1) & 1) atomic_inc(overflows + 1 + 3 * index + channel);
+}
+
+static inline void kn_add_light(global ulong *canvas, const kn_splat_view *view, int2 pixel,
+                                float3 light, uint item)
+{
+    kn_add_saturating_light(canvas, 0, view, pixel, light, item);
 }
 
 static inline void kn_splat(global ulong *canvas, global const float *depth,
@@ -76,7 +101,19 @@ static inline void kn_splat(global ulong *canvas, global const float *depth,
     if (spot.visible) kn_add_light(canvas, view, spot.pixel, light, item);
 }
 
+#ifndef KN_SPLAT_SATURATE
 #define KN_SPLAT(position, light, item)                                                            \
     kn_splat(kn_canvas, kn_depth, &kn_view, position, light, (uint)(item))
+#else
+static inline void kn_saturating_splat(KN_SPLAT_ARGUMENTS, float3 position, float3 light, uint item)
+{
+    const kn_spot spot = kn_find_spot(&kn_view, kn_depth, position);
+    if (spot.visible)
+        kn_add_saturating_light(kn_canvas, kn_overflows, &kn_view, spot.pixel, light, item);
+}
+
+#define KN_SPLAT(position, light, item)                                                            \
+    kn_saturating_splat(kn_canvas, kn_depth, kn_view, kn_overflows, position, light, (uint)(item))
+#endif
 
 #endif

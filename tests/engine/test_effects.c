@@ -3,6 +3,8 @@
 
 #include <knead/effects.h>
 
+#include <math.h>
+
 enum { RED, GREEN, BLUE, MIDDLE_X = FRAME_WIDTH / 2, MIDDLE_Y = FRAME_HEIGHT / 2 };
 
 /* In the plane z = 0, one unit is 30 pixels. */
@@ -63,6 +65,61 @@ static void splats_add_up_in_their_pixel_with_either_kind_of_atomic(void **state
         assert_near(light[BLUE], 0.2, 0.01);
         assert_int_equal(count_lit(&drawn), 1);
         assert_true(drawn.pixels[MIDDLE_Y - 16][MIDDLE_X + 30][GREEN] > 250);
+    }
+}
+
+/* Red passes the limit many times over, and each time carries into green. */
+static void light_that_saturates_stops_at_2048_and_spares_the_other_channels(void **state)
+{
+    (void)state;
+    const char *source = "#define KN_SPLAT_SATURATE\n#include <knead/splat.cl>\n"
+                         "kernel void k(float3 light, KN_SPLAT_ARGUMENTS)\n"
+                         "{ KN_SPLAT((float3)(0), light, get_global_id(0)); }";
+    const float lights[][3] = {{900, 0.0625f, 0}, {0.125f, 3, 700}, {0.125f, 0, 0.0625f}};
+    for (int narrow = 0; narrow < 2; narrow++) {
+        const kn_program_desc desc = {
+            .source = source, .defines = (const char *[]){narrow ? "KN_SPLAT_32_BIT" : NULL, NULL}};
+        const kn_kernel kernel = kn_create_kernel(kn, kn_load_program(kn, &desc), "k");
+        for (size_t i = 0; i < TEST_COUNT(lights); i++) {
+            double light[3];
+            assert_ok(kn_set_vector(kn, kernel, "light", KN_FLOAT, 3, lights[i]));
+            begin_night(0);
+            assert_ok(kn_draw_splats(engine, kn, &(kn_splats){.kernel = kernel, .count = 10000}));
+            finish_frame(engine);
+            assert_ok(kn_sum_splats(kn, light));
+            for (size_t k = 0; k < 3; k++)
+                assert_near(light[k], fmin(10000.0 * lights[i][k], 2048 - 1 / 1024.0), 0.002);
+        }
+    }
+    static const float origins[3000][3];
+    const kn_buffer points =
+        kn_create_buffer(kn, &(kn_buffer_desc){sizeof origins, .data = origins});
+    double light[3];
+    begin_night(0);
+    assert_ok(kn_draw_splats(engine, kn, &(kn_splats){{points, .count = 3000}, .brightness = 99}));
+    finish_frame(engine);
+    assert_ok(kn_sum_splats(kn, light));
+    for (size_t k = 0; k < 3; k++) assert_near(light[k], 2048, 0.001);
+}
+
+/* A frame's only splats skip the target that all light shares. Splats that miss the frame undo
+ * that. */
+static void splats_look_the_same_alone_as_among_other_light(void **state)
+{
+    (void)state;
+    const kn_splats seen = faint_splats(NULL, 1.01f, 0.51f, 0),
+                    unseen = faint_splats(NULL, 9, 0, 0);
+    for (int night = 0; night < 2; night++) {
+        frame drawn[2];
+        for (int alone = 0; alone < 2; alone++) {
+            kn_begin_drawing(engine, &front);
+            kn_set_look(engine, &(kn_look){0.01f, .night = night});
+            assert_ok(kn_draw_splats(engine, kn, &seen));
+            if (!alone) assert_ok(kn_draw_splats(engine, kn, &unseen));
+            drawn[alone] = finish_frame(engine);
+        }
+        assert_true(drawn[0].pixels[MIDDLE_Y - 16][MIDDLE_X + 30][GREEN] > 200);
+        assert_memory_equal(&drawn[0], &drawn[1], sizeof *drawn);
     }
 }
 
@@ -221,6 +278,8 @@ static int run_with_samples(uint32_t samples)
     if (!kn) test_die("no context");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(splats_add_up_in_their_pixel_with_either_kind_of_atomic),
+        cmocka_unit_test(light_that_saturates_stops_at_2048_and_spares_the_other_channels),
+        cmocka_unit_test(splats_look_the_same_alone_as_among_other_light),
         cmocka_unit_test(a_mesh_hides_only_the_splats_behind_it),
         cmocka_unit_test(splats_add_to_the_light_drawn_before_them),
         cmocka_unit_test(bloom_spreads_a_bright_point),

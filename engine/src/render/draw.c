@@ -121,12 +121,14 @@ static void show_solids(kn_engine *engine)
 void kn_end_drawing(kn_engine *engine)
 {
     const kn_drawing *drawing = &engine->drawing;
+    const bool only_splats =
+        drawing->has_canvas && drawing->look.night && !drawing->has_solids && !drawing->image;
     if (drawing->has_solids) {
         show_solids(engine);
     } else {
-        kn_bind_target(engine, &engine->targets.picture, drawing->look.night);
+        kn_bind_target(engine, &engine->targets.picture, drawing->look.night && !only_splats);
         fill_background(engine);
     }
-    if (drawing->has_glow) kn_show_light(engine);
+    if (drawing->has_glow || drawing->has_canvas) kn_show_light(engine, only_splats);
     engine->gl.BindTexture(GL_TEXTURE_2D, 0);
 }

@@ -18,13 +18,21 @@ typedef struct kn_light {
 void kn_start_light(kn_engine *engine);
 void kn_stop_light(kn_engine *engine);
 
+/* Copies the meshes' depth to the target, and leaves that bound for reading. */
+void kn_resolve_depth(const kn_engine *engine);
+
+/* Adds the light of a canvas of splats, which must stay as it is until kn_settle_canvas or
+ * kn_show_light. A canvas that is a frame's only light goes straight to the picture. */
+void kn_take_canvas(kn_engine *engine, GLuint sums);
+void kn_settle_canvas(kn_engine *engine);
+
 /* A point's width in the model's units: any number of them gives about the same light. */
 float kn_point_diameter(const kn_engine *engine, size_t count);
 
 /* `spread` widens each point without adding light. */
 void kn_draw_points(kn_engine *engine, const kn_drawable *points, float spread);
 
-/* Lays the light over the picture. */
-void kn_show_light(kn_engine *engine);
+/* Lays the light over the picture, or over black and in the picture's place. */
+void kn_show_light(kn_engine *engine, bool over_black);
 
 #endif

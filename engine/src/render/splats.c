@@ -91,6 +91,31 @@ static size_t choose_for_particles(kn_call *call, kn_particles particles)
     return info.capacity;
 }
 
+static bool saturates(const kn_call *call)
+{
+    kn_kernel_info info = {0};
+    kn_arg_info arg;
+    if (!call->status) kn_get_kernel_info(call->kn, call->kernel, &info);
+    for (size_t i = 0; i < info.arg_count && !kn_get_arg_info(call->kn, call->kernel, i, &arg); i++)
+        if (strcmp(arg.name, "kn_overflows") == 0) return true;
+    return false;
+}
+
+static void launch_and_clamp(kn_call *call, const canvas *self, size_t count)
+{
+    const uint32_t zero = 0;
+    const kn_buffer overflows =
+        kn_scratch(call, "the splats' overflows", (1 + 3 * self->pixels) * sizeof zero);
+    if (!call->status)
+        call->status = kn_fill(call->kn, overflows, 0, sizeof zero, &zero, sizeof zero);
+    kn_pass_buffer(call, "kn_overflows", overflows);
+    kn_launch_items(call, count);
+    kn_choose_kernel(call, "particles/splats", "clamp_light");
+    kn_pass_buffer(call, "canvas", self->sums);
+    kn_pass_buffer(call, "overflows", overflows);
+    kn_launch_items(call, self->pixels);
+}
+
 static kn_status splat(const kn_engine *engine, kn_context *kn, const canvas *self,
                        kn_splats splats)
 {
@@ -105,32 +130,23 @@ static kn_status splat(const kn_engine *engine, kn_context *kn, const canvas *se
     kn_pass_buffer(&call, "kn_canvas", self->sums);
     kn_pass_buffer(&call, "kn_depth", self->depths);
     kn_pass_bytes(&call, "kn_view", &view, sizeof view);
-    kn_launch_items(&call, splats.count);
+    if (saturates(&call))
+        launch_and_clamp(&call, self, splats.count);
+    else
+        kn_launch_items(&call, splats.count);
     return kn_end(kn);
 }
 
-static void share_depth(const kn_engine *engine, kn_context *kn, const canvas *self)
+static void share_depth(kn_engine *engine, kn_context *kn, const canvas *self)
 {
     const GladGLContext *gl = &engine->gl;
+    kn_resolve_depth(engine);
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, kn_gl_buffer(kn, self->depths));
     gl->PixelStorei(GL_PACK_ALIGNMENT, 4);
     gl->ReadPixels(0, 0, engine->targets.width, engine->targets.height, GL_DEPTH_COMPONENT,
                    GL_FLOAT, NULL);
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     kn_touch(kn, self->depths);
-}
-
-static void show_canvas(kn_engine *engine, GLuint sums, bool first_light)
-{
-    const GladGLContext *gl = &engine->gl;
-    if (!engine->light.canvas_texture) gl->GenTextures(1, &engine->light.canvas_texture);
-    gl->Disable(GL_DEPTH_TEST);
-    if (first_light) gl->Disable(GL_BLEND); /* blending 32-bit floats is slow, even with zeros */
-    kn_use(engine, "screen.vert", "splats.frag");
-    gl->BindTexture(GL_TEXTURE_BUFFER, engine->light.canvas_texture);
-    gl->TexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, sums);
-    kn_cover_frame(gl);
-    gl->TexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, 0);
 }
 
 kn_status kn_draw_splats_sized(kn_engine *engine, kn_context *kn, const kn_splats *given,
@@ -142,15 +158,12 @@ kn_status kn_draw_splats_sized(kn_engine *engine, kn_context *kn, const kn_splat
         return kn_fail(
             kn, KN_ERROR_USAGE,
             "kn_draw_splats needs an engine, and one of positions, particles and kernel");
+    kn_settle_canvas(engine);
     canvas *self = open_canvas(kn, (size_t)engine->targets.width * (size_t)engine->targets.height);
     if (!self) return kn_last_status(kn);
-
-    const bool first_light = !engine->drawing.has_glow;
-    kn_start_light(engine);
     if (engine->drawing.has_solids) share_depth(engine, kn, self);
     const kn_status status = splat(engine, kn, self, splats);
-    if (status == KN_OK) show_canvas(engine, kn_gl_buffer(kn, self->sums), first_light);
-    kn_stop_light(engine);
+    if (status == KN_OK) kn_take_canvas(engine, kn_gl_buffer(kn, self->sums));
     return status;
 }
 
