@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-enum { CLOUDS = 1 << 17 };
-
 /* The light of the whole galaxy, in frames of white, and the least that reaches the canvas for
  * certain: one of its steps in each channel. */
 static const double total_light = 0.42, faintest_star = 3.0 / 1024;
@@ -13,8 +11,9 @@ static const float usual_distance = 2.5f;
 
 typedef struct galaxy {
     const demo_start *start;
-    kn_kernel gather, form, orbit, paint;
+    kn_kernel form, orbit;
     size_t count;
+    bool splats;
     kn_geometry stars; /* unless they are splatted */
     bool formed;
     double star_light; /* red, green and blue together, in the latest frame */
@@ -29,23 +28,14 @@ static bool open_galaxy(void *demo, const demo_start *start, kn_error *error)
     const bool splats = demo_draws(start, "splat", "splat");
     self->start = start;
     self->count = demo_points(start, splats ? 1 << 25 : 1 << 21, splats ? 1 << 19 : 1 << 16);
-    const size_t size = self->count * sizeof(float[3]);
-    const kn_buffer position =
-        (splats ? demo_buffer : demo_shared_buffer)(kn, "position", size, NULL);
-    const kn_buffer velocity = demo_buffer(kn, "velocity", size, NULL);
-    const kn_buffer clouds = demo_buffer(kn, "clouds", CLOUDS * sizeof(float[4]), NULL);
-
+    self->splats = splats;
+    const kn_buffer state = demo_buffer(kn, "stars", self->count * sizeof(uint64_t[2]), NULL);
     const kn_program program =
         demo_load_program(start, "galaxy", splats ? (const char *[]){"SPLAT", NULL} : NULL);
-    self->gather = kn_create_kernel(kn, program, "gather");
     self->form = kn_create_kernel(kn, program, "form");
     self->orbit = kn_create_kernel(kn, program, "orbit");
-    kn_set_buffer(kn, self->gather, "clouds", clouds);
-    kn_set_buffer(kn, self->form, "position", position);
-    kn_set_buffer(kn, self->form, "velocity", velocity);
-    kn_set_buffer(kn, self->orbit, "position", position);
-    kn_set_buffer(kn, self->orbit, "velocity", velocity);
-    kn_set_buffer(kn, self->orbit, "clouds", clouds);
+    kn_set_buffer(kn, self->form, "stars", state);
+    kn_set_buffer(kn, self->orbit, "stars", state);
     self->stars.vertex_count = self->count;
     demo_show(start, &self->stars, (const float[]){-1, -0.2f, -1}, (const float[]){1, 0.2f, 1});
     start->info->reads_mouse = true;
@@ -53,10 +43,11 @@ static bool open_galaxy(void *demo, const demo_start *start, kn_error *error)
         start->info->geometry = NULL;
         return true;
     }
+    const size_t size = self->count * sizeof(float[3]);
+    const kn_buffer position = demo_shared_buffer(kn, "position", size, NULL);
     const kn_buffer color = demo_shared_buffer(kn, "color", size, NULL);
-    self->paint = kn_create_kernel(kn, program, "paint");
-    kn_set_buffer(kn, self->paint, "clouds", clouds);
-    kn_set_buffer(kn, self->paint, "color", color);
+    kn_set_buffer(kn, self->orbit, "position", position);
+    kn_set_buffer(kn, self->orbit, "color", color);
     self->stars.position = (kn_attribute){kn_gl_buffer(kn, position), .lanes = 3};
     self->stars.color = (kn_attribute){kn_gl_buffer(kn, color), .lanes = 3};
     return true;
@@ -103,16 +94,12 @@ static void record_galaxy(void *demo, const kn_scene_step *step)
 {
     galaxy *self = demo;
     kn_context *kn = self->start->kn;
-    if (!self->formed) {
-        kn_run(kn, self->gather, CLOUDS);
-        kn_run(kn, self->form, self->count);
-        if (self->paint.id) kn_run(kn, self->paint, self->count);
-    }
+    if (!self->formed) kn_run(kn, self->form, self->count);
     self->formed = true;
     set_hand(self, step);
     choose_light(self, step);
     kn_set_float(kn, self->orbit, "dt", step->paused ? 0 : (float)step->dt);
-    if (self->paint.id) kn_run(kn, self->orbit, self->count);
+    if (!self->splats) kn_run(kn, self->orbit, self->count);
 }
 
 static kn_status draw_galaxy(void *demo, bool wireframe)
@@ -120,9 +107,8 @@ static kn_status draw_galaxy(void *demo, bool wireframe)
     (void)wireframe;
     const galaxy *self = demo;
     const demo_start *start = self->start;
-    kn_set_look(start->engine,
-                &(kn_look){self->paint.id ? 1 : self->exposure, 0.2f, .night = true});
-    if (self->paint.id) {
+    kn_set_look(start->engine, &(kn_look){self->splats ? self->exposure : 1, 0.2f, .night = true});
+    if (!self->splats) {
         (demo_draws(start, "sprites", "") ? kn_draw_sprites : kn_draw)(start->engine, &self->stars);
         return KN_OK;
     }
@@ -137,7 +123,7 @@ static void finish_galaxy(void *demo, demo_figures *figures)
 {
     const galaxy *self = demo;
     double light[3];
-    if (self->paint.id || kn_sum_splats(self->start->kn, light) != KN_OK) return;
+    if (!self->splats || kn_sum_splats(self->start->kn, light) != KN_OK) return;
     demo_add_figure(figures, "on_screen",
                     (light[0] + light[1] + light[2]) / self->star_light / (double)self->count);
 }
