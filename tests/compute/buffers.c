@@ -139,7 +139,7 @@ TEST(a_buffer_can_be_destroyed_while_it_is_mapped)
     assert_ok(kn_destroy_buffer(kn, first));
 }
 
-/* A fill goes to the driver a gibibyte at a time. */
+/* Past that, copies stand in for the driver's fill. */
 TEST(a_fill_of_more_than_a_gibibyte_has_no_seam)
 {
     const size_t seam = (size_t)1 << 28, count = seam + 9;

@@ -187,6 +187,31 @@ static void follow_to_new_window(const char *message)
     assert_int_equal(shot.width, 704);
 }
 
+/* A GPU must never get a loop with no end. This one takes some seconds there. */
+static void save_a_long_loop(void)
+{
+    test_write(path, SCENE("0.2", "level, 0, 0") "kernel void spin(global volatile uint *a) {\n"
+                                                 "#ifdef KN_CPU\n for (;;) *a = 1;\n#else\n"
+                                                 " if (!get_global_id(0) && !get_global_id(1))\n"
+                                                 "  for (int i = 0; i < 30000000; i++) *a += 1;\n"
+                                                 "#endif\n}\n");
+}
+
+static void it_survives_a_long_loop_alone(void **state)
+{
+    (void)state;
+    if (!test_device_is("NVIDIA"))
+        skip_because("the next test covers it on a CPU, where a wild write harms nothing else");
+    start(SCENE("0.2", "level, 0, 0"), false);
+    xdotool("windowsize %ld 704 660", window);
+    expect((view){0x330000, .panel = true});
+    usleep(600000);
+    save_a_long_loop();
+    follow_to_new_window("kernel 'spin' did not come back");
+    test_write(path, SCENE("0.2", "0, level, 0"));
+    expect((view){0x003300, .panel = true});
+}
+
 static void it_survives_a_wild_write_and_an_endless_loop(void **state)
 {
     (void)state;
@@ -202,12 +227,7 @@ static void it_survives_a_wild_write_and_an_endless_loop(void **state)
                SCENE("0.2", "level, 0, 0") "kernel void wild(global int *a) { a[1L << 44] = 1; }");
     follow_to_new_window("kernel 'wild'");
 
-    /* A GPU must never get a loop with no end. This one takes some seconds there. */
-    test_write(path, SCENE("0.2", "level, 0, 0") "kernel void spin(global volatile uint *a) {\n"
-                                                 "#ifdef KN_CPU\n for (;;) *a = 1;\n#else\n"
-                                                 " if (!get_global_id(0) && !get_global_id(1))\n"
-                                                 "  for (int i = 0; i < 30000000; i++) *a += 1;\n"
-                                                 "#endif\n}\n");
+    save_a_long_loop();
     follow_to_new_window("kernel 'spin' did not come back");
 
     test_write(path, SCENE("0.2", "0, level, 0"));
@@ -279,8 +299,10 @@ int main(int argc, char **argv)
         cmocka_unit_test_teardown(drag_save_edit_break_and_mend, end_player),
         cmocka_unit_test_teardown(a_window_that_starts_on_a_broken_file_waits, end_player),
         cmocka_unit_test_teardown(a_run_that_fails_prints_the_unsaved_sliders, end_player),
-        cmocka_unit_test_teardown(it_survives_a_wild_write_and_an_endless_loop, end_player),
         cmocka_unit_test_teardown(a_paused_frame_is_repeated_after_each_change, end_player),
+        cmocka_unit_test_teardown(it_survives_a_long_loop_alone, end_player),
+        /* Last, since a wild write can leave a GPU unable to draw for any process. */
+        cmocka_unit_test_teardown(it_survives_a_wild_write_and_an_endless_loop, end_player),
     };
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
     free(shot.pixels);

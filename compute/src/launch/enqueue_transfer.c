@@ -1,19 +1,7 @@
 #include "context/context.h"
 #include "launch/enqueue.h"
-#include "share/staging.h"
 
 enum { LARGEST_CL_PATTERN = 128 };
-
-/* A card with memory of its own reads pinned pages twice as fast as others. */
-static kn_status open_staging(kn_context *kn, kn_problem *problem)
-{
-    kn_frame *frame = kn->frame;
-    const size_t size = (size_t)KN_STAGING_PARTS * KN_LARGEST_STAGED_WRITE;
-    if (!kn->device.info.host_memory)
-        return kn_pin_memory(kn, NULL, size, &frame->pinned, &frame->staging, problem);
-    frame->staging = kn_heap_resize(&kn->heap, NULL, size);
-    return frame->staging ? KN_OK : kn_set_out_of_memory(problem);
-}
 
 /* Moves on to the next part of the ring, once the device has read all that it held. */
 static kn_status next_staging_part(kn_context *kn, kn_problem *problem)
@@ -38,7 +26,8 @@ static kn_status lasting_data(kn_context *kn, const kn_transfer_command *transfe
     kn_frame *frame = kn->frame;
     *data = transfer->data;
     if (transfer->data_rule != KN_DATA_COPIED) return KN_OK;
-    if (!frame->staging) KN_TRY(open_staging(kn, problem));
+    if (!frame->staging) frame->staging = kn_heap_resize(&kn->heap, NULL, KN_STAGING_SIZE);
+    if (!frame->staging) return kn_set_out_of_memory(problem);
     if (transfer->data_size > KN_LARGEST_STAGED_WRITE - frame->staging_used)
         KN_TRY(next_staging_part(kn, problem));
     *data = frame->staging + frame->staging_part * KN_LARGEST_STAGED_WRITE + frame->staging_used;
@@ -91,15 +80,12 @@ static kn_status enqueue_fill(kn_context *kn, const kn_transfer_command *transfe
     cl_mem mem = transfer->object->mem;
     const size_t pattern = transfer->data_size, start = transfer->origin[0];
     const size_t size = transfer->region[0];
-    if (pattern <= LARGEST_CL_PATTERN && (pattern & (pattern - 1)) == 0 && start % pattern == 0) {
-        for (size_t done = 0; done < size; done += KN_LARGEST_FILL)
-            KN_TRY(KN_CL(problem, clEnqueueFillBuffer, kn->queue, mem, transfer->data, pattern,
-                         start + done, KN_MIN(size - done, KN_LARGEST_FILL), 0, NULL,
-                         kn_next_event(events)));
-        return KN_OK;
-    }
+    if (pattern <= LARGEST_CL_PATTERN && (pattern & (pattern - 1)) == 0 && start % pattern == 0 &&
+        start + size <= KN_FILL_REACH)
+        return KN_CL(problem, clEnqueueFillBuffer, kn->queue, mem, transfer->data, pattern, start,
+                     size, 0, NULL, kn_next_event(events));
 
-    /* OpenCL takes no other pattern, so this one is written once and then doubled. */
+    /* The driver cannot be left to do it, so the pattern is written once and then doubled. */
     KN_TRY(enqueue_write(kn, transfer, events, problem));
     for (size_t filled = pattern; filled < size; filled *= 2)
         KN_TRY(KN_CL(problem, clEnqueueCopyBuffer, kn->queue, mem, mem, start, start + filled,

@@ -41,6 +41,15 @@ kn_status kn_end(kn_context *kn)
     return kn->first_failure.status;
 }
 
+/* A card with memory of its own reads pinned pages twice as fast as others. Pinning waits for the
+ * queue, so it cannot be left until the first write. */
+kn_status kn_open_frame(kn_context *kn, kn_problem *problem)
+{
+    kn_frame *frame = kn->frame;
+    if (kn->device.info.host_memory) return KN_OK;
+    return kn_pin_memory(kn, NULL, KN_STAGING_SIZE, &frame->pinned, &frame->staging, problem);
+}
+
 void kn_close_frame(kn_context *kn)
 {
     for (size_t i = 0; i < KN_STAGING_PARTS; i++)

@@ -8,6 +8,7 @@
 #include "program/argument.h"
 
 enum { KN_STAGING_PARTS = 4, KN_LARGEST_STAGED_WRITE = 1024 * 1024 };
+enum { KN_STAGING_SIZE = KN_STAGING_PARTS * KN_LARGEST_STAGED_WRITE };
 
 typedef enum kn_command_kind {
     KN_COMMAND_LAUNCH,
@@ -82,6 +83,7 @@ kn_status kn_record(kn_context *kn, kn_command *command, kn_ticket *ticket);
 
 kn_status kn_submit(kn_context *kn);
 
+kn_status kn_open_frame(kn_context *kn, kn_problem *problem);
 void kn_close_frame(kn_context *kn);
 
 #endif

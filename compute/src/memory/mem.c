@@ -88,8 +88,10 @@ kn_status kn_copy_with_buffer(kn_context *kn, const kn_object *object, cl_mem bu
 kn_status kn_fill_mem(kn_context *kn, cl_mem mem, uint8_t byte, size_t size, kn_problem *problem)
 {
     const uint8_t pattern[4] = {byte, byte, byte, byte};
-    for (size_t done = 0; done < size; done += KN_LARGEST_FILL)
-        KN_TRY(KN_CL(problem, clEnqueueFillBuffer, kn->queue, mem, pattern, size % 4 ? 1 : 4, done,
-                     KN_MIN(size - done, KN_LARGEST_FILL), 0, NULL, NULL));
+    KN_TRY(KN_CL(problem, clEnqueueFillBuffer, kn->queue, mem, pattern, size % 4 ? 1 : 4, 0,
+                 KN_MIN(size, KN_FILL_REACH), 0, NULL, NULL));
+    for (size_t done = KN_FILL_REACH; done < size; done += KN_FILL_REACH)
+        KN_TRY(KN_CL(problem, clEnqueueCopyBuffer, kn->queue, mem, mem, 0, done,
+                     KN_MIN(size - done, KN_FILL_REACH), 0, NULL, NULL));
     return KN_OK;
 }

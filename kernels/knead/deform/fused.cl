@@ -141,10 +141,13 @@ deform_and_rebuild(lane_args lanes, EACH_LANE(global const float *, from),
                    global const float *upload)
 {
     pass_args args = lanes.of[LANE];
-    global const float *from = OF_LANE(from), *uvs = OF_LANE(uvs);
-    global float *to = OF_LANE(to), *to_normals = OF_LANE(to_normals);
-    global float *to_tangents = OF_LANE(to_tangents);
-    global const uint2 *spans = OF_LANE(spans), *fans = OF_LANE(fans);
+    global const float *from = OF_LANE(global const float *, from);
+    global float *to = OF_LANE(global float *, to);
+    global float *to_normals = OF_LANE(global float *, to_normals);
+    global float *to_tangents = OF_LANE(global float *, to_tangents);
+    global const uint2 *spans = OF_LANE(global const uint2 *, spans);
+    global const uint2 *fans = OF_LANE(global const uint2 *, fans);
+    global const float *uvs = OF_LANE(global const float *, uvs);
 #else
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 deform_and_rebuild(pass_args args, global const float *from, global float *to,

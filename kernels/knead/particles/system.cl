@@ -69,10 +69,10 @@ kernel WHOLE_GROUP void update_particles(OWN_ARGUMENTS, global const uint *restr
 {
 #ifdef LANE_WORDS
     const step_args step = steps.of[LANE];
-    global kn_particle *particles = OF_LANE(particles);
-    global tally *state = OF_LANE(state);
-    global particle_instance *instances = OF_LANE(instances);
-    global uint *command = OF_LANE(command);
+    global kn_particle *particles = OF_LANE(global kn_particle *, particles);
+    global tally *state = OF_LANE(global tally *, state);
+    global particle_instance *instances = OF_LANE(global particle_instance *, instances);
+    global uint *command = OF_LANE(global uint *, command);
     work += LANE * LANE_WORDS;
 #endif
     const uint phases = step.phases;
