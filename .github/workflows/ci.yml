@@ -10,6 +10,10 @@ permissions:
 
 jobs:
   test:
+    strategy:
+      fail-fast: false
+      matrix:
+        part: [tests, sanitizers, windows, drivers]
     runs-on: ubuntu-latest
     # The formatter's and the drivers' versions are Debian 12's.
     container:
@@ -19,8 +23,9 @@ jobs:
     steps:
       - run: apt-get update && apt-get install -y git ca-certificates
       - uses: actions/checkout@v4
-      - run: git config --global --add safe.directory "$PWD" && .ci/run
+      - run: git config --global --add safe.directory "$PWD" && .ci/run ${{ matrix.part }}
       - uses: actions/upload-artifact@v4
+        if: matrix.part == 'windows'
         with:
           name: knead-windows
           path: build-windows/knead-*.zip
