@@ -92,7 +92,7 @@ static void bad_comments_about_objects(void **state)
         {"// @texture p i", "is for a mesh"},
         {"// @texture m i", "does not hold integers"},
         {"// @instance p m", "a mesh and then points"},
-        {"// @clip m walk", "has no clip 'walk'"},
+        {"// @clip m walk", "has no clips"},
         {"// @subdivide m lots", "a number of triangles"},
         {"// @neighbours p -1", "a distance above 0"},
         {"// @stage left", "takes nothing"},
@@ -138,6 +138,21 @@ static void a_scene_that_draws_nothing_new_suggests_a_bind(void **state)
     assert_quiet_success(knead("check", scene));
 }
 
+static void a_buffer_that_does_not_suit_its_launch_or_look_warns(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"// @object a points 9\n// @object b points 99\n// @over b\n" KERNEL(
+             "global float *a_position"),
+         "did you mean @over a?"},
+        {"// @object s surface 4\n" KERNEL("global float *s_field, global float *s_color"),
+         "@over s vertices"},
+        {"// @object a points 9\n// @draw a splat\n" KERNEL("global float *a_opacity"),
+         "splats ignore 'a_opacity'"}};
+    for (size_t i = 0; i < TEST_COUNT(cases); i++)
+        assert_one_line(run_source(cases[i][0]), 0, ": warning: ", cases[i][1]);
+}
+
 static void near_misses_warn_and_good_words_do_not(void **state)
 {
     (void)state;
@@ -165,6 +180,7 @@ int main(void)
         cmocka_unit_test(bad_comments_about_objects),
         cmocka_unit_test(prose_in_a_file_without_objects_only_warns),
         cmocka_unit_test(a_scene_that_draws_nothing_new_suggests_a_bind),
+        cmocka_unit_test(a_buffer_that_does_not_suit_its_launch_or_look_warns),
         cmocka_unit_test(near_misses_warn_and_good_words_do_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -119,6 +119,14 @@ static void points_are_born_and_die_with_their_state(void **state)
                     7);
 }
 
+static void a_newborn_points_rest_and_previous_are_as_it_was_born(void **state)
+{
+    (void)state;
+    const mesh alive = export_scene(SCENE("newborn"), "--frames", "4");
+    assert_int_equal(alive.vertex_count, 4);
+    for (size_t i = 0; i < 4; i++) assert_at(alive.vertices[i].position, 4, 4, (double)i);
+}
+
 static void a_mesh_is_exported_at_each_of_its_points(void **state)
 {
     (void)state;
@@ -160,6 +168,7 @@ int main(void)
         cmocka_unit_test(a_grid_and_a_tree_follow_what_kernels_wrote),
         cmocka_unit_test(sort_scan_and_reduce_run_before_their_kernel),
         cmocka_unit_test(points_are_born_and_die_with_their_state),
+        cmocka_unit_test(a_newborn_points_rest_and_previous_are_as_it_was_born),
         cmocka_unit_test(a_mesh_is_exported_at_each_of_its_points),
         cmocka_unit_test(a_clip_poses_a_mesh_before_its_kernels),
     };

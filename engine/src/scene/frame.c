@@ -69,19 +69,21 @@ static void prepare_wire(kn_scene *scene, const scene_stage *stage, const scene_
     kn_set_tree(scene->kn, stage->kernel, wire->arg, wire->object->tree);
 }
 
+static bool gives_birth(const scene_wire *wire)
+{
+    return wire->writes && wire->slot->role == ROLE_COUNTER;
+}
+
 /* A kernel that gives birth to its own kind runs over those that there were before it. */
 static kn_address limit_of(kn_scene *scene, const scene_stage *stage)
 {
     if (!stage->over_vertices && !is_living(stage->over)) return (kn_address){0};
     const scene_slot *position = &stage->over->slots[ROLE_POSITION];
     kn_scene_prepare_slot(scene, position);
-    const kn_address limit = kn_scene_limit(position);
-    EACH (const scene_wire, wire, stage->wires, stage->wire_count) {
-        if (!wire->writes || wire->slot != &stage->over->slots[ROLE_COUNTER]) continue;
-        const kn_address earlier = {limit.buffer, offsetof(point_counts, earlier)};
-        kn_copy(scene->kn, limit.buffer, earlier.offset, limit.buffer, 0, sizeof(uint32_t));
-        return earlier;
-    }
+    kn_address limit = kn_scene_limit(position);
+    EACH (const scene_wire, wire, stage->wires, stage->wire_count)
+        if (gives_birth(wire) && wire->slot->owner == stage->over)
+            limit.offset = offsetof(point_counts, earlier);
     return limit;
 }
 
@@ -93,13 +95,18 @@ static void run_stage(kn_scene *scene, const scene_stage *stage, const scene_val
         EACH (const scene_wire, wire, stage->wires, stage->wire_count) {
             if (repeat == 0 || wire->kind != WIRE_VALUE) prepare_wire(scene, stage, wire, values);
             if (wire->form == FORM_LAST_REPEAT) take_copy(scene->kn, wire->slot, FORM_LAST_REPEAT);
+            if (gives_birth(wire))
+                kn_copy(scene->kn, buffer_of(wire->slot), offsetof(point_counts, earlier),
+                        buffer_of(wire->slot), 0, sizeof(uint32_t));
         }
         const kn_address limit = limit_of(scene, stage);
         kn_launch launch = stage->launch;
         launch.limit = limit;
         kn_dispatch(scene->kn, stage->kernel, &launch);
-        EACH (const scene_wire, wire, stage->wires, stage->wire_count)
+        EACH (const scene_wire, wire, stage->wires, stage->wire_count) {
             if (wire->writes) kn_scene_note_write(wire->slot);
+            if (gives_birth(wire)) kn_scene_copy_newborn(scene, wire->slot->owner);
+        }
     }
 }
 

@@ -70,7 +70,7 @@ static bool load_mesh(scene_planner *planner, scene_object *object)
 static bool find_clip(scene_planner *planner, scene_object *object)
 {
     const kn_model *model = object->mesh->loaded;
-    char names[256] = "";
+    char names[256] = "", alike[256] = "";
     object->plays = false;
     if (object->shape.fine_triangles)
         return kn_plan_fail(planner, object->clip_place, "a subdivided mesh cannot play a clip");
@@ -79,9 +79,13 @@ static bool find_clip(scene_planner *planner, scene_object *object)
         object->plays = !*object->clip_name || strcmp(object->clip->name, object->clip_name) == 0;
         if (object->plays) return true;
         kn_append_name(names, sizeof names, object->clip->name);
+        if (strstr(object->clip->name, object->clip_name))
+            kn_append_name(alike, sizeof alike, object->clip->name);
     }
+    if (!model->clip_count)
+        return kn_plan_fail(planner, object->clip_place, "%s has no clips", object->shape.mesh);
     return kn_plan_fail(planner, object->clip_place, "%s has no clip '%s' (it has: %s)",
-                        object->shape.mesh, object->clip_name, *names ? names : "none");
+                        object->shape.mesh, object->clip_name, *alike ? alike : names);
 }
 
 /* Room for several sheets across the field. It grows if that is too little. */

@@ -158,8 +158,39 @@ static void check_something_shows(scene_planner *planner)
                      written->name, written->name, drawn->name);
 }
 
+/* A kernel that is launched over the wrong thing runs off the end of what it writes. */
+static void check_launch(scene_planner *planner, const scene_stage *stage)
+{
+    const scene_object *over = stage->over;
+    if (!over || stage->over_vertices) return;
+    const scene_slot *smaller = NULL, *vertices = NULL;
+    bool takes_own = false;
+    EACH (const scene_wire, wire, stage->wires, stage->wire_count) {
+        const scene_slot *slot = wire->slot;
+        takes_own |= wire->object == over || (slot && slot->owner == over);
+        if (!slot || !wire->writes || !slot->owner || !kn_scene_moves_with_point(slot)) continue;
+        if (slot->owner->shape.count < over->shape.count) smaller = slot;
+        if (slot->owner == over && over->shape.kind == OBJECT_SURFACE && slot->role <= ROLE_COLOR)
+            vertices = slot;
+    }
+    kn_kernel_info kernel = {0};
+    kn_get_kernel_info(planner->kn, stage->kernel, &kernel);
+    if (vertices)
+        kn_plan_warn(
+            planner, kernel.place,
+            "'%s' runs over samples, but '%s' is the vertices'; write it under // @over %s "
+            "vertices",
+            stage->name, vertices->name, over->name);
+    else if (smaller && !takes_own && *over->name && *smaller->owner->name)
+        kn_plan_warn(planner, kernel.place,
+                     "'%s' runs over '%s', but writes the smaller '%s'; did you mean @over %s?",
+                     stage->name, over->name, smaller->name, smaller->owner->name);
+}
+
 void kn_plan_check_names(scene_planner *planner)
 {
+    EACH (const scene_stage, stage, planner->next.stages, planner->next.stage_count)
+        check_launch(planner, stage);
     bool warned = false;
     EACH (const scene_slot, slot, planner->next.slots, planner->next.slot_count)
         if (slot->role == ROLE_STATE) warned |= check_state_name(planner, slot);

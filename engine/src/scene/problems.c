@@ -54,5 +54,9 @@ bool kn_plan_excuse(scene_planner *planner, bool ok)
 void kn_append_name(char *list, size_t capacity, const char *name)
 {
     const size_t length = strlen(list);
-    snprintf(list + length, capacity - length, "%s%s", length ? ", " : "", name);
+    static const char more[] = ", ...";
+    if (length + strlen(name) + 2 + sizeof more <= capacity && !strstr(list, more))
+        snprintf(list + length, capacity - length, "%s%s", length ? ", " : "", name);
+    else if (!strstr(list, more))
+        snprintf(list + length, capacity - length, "%s", more);
 }

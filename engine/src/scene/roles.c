@@ -214,5 +214,9 @@ bool kn_plan_finish_roles(scene_planner *planner, scene_object *object)
                      "%s has no texture coordinates, so its @texture does not show; have a kernel "
                      "write '%s'",
                      object->shape.mesh, slots[ROLE_UV].name);
+    const scene_slot *unseen = &slots[is_used(&slots[ROLE_SIZE]) ? ROLE_SIZE : ROLE_OPACITY];
+    if (object->draw == DRAW_SPLATS && is_used(unseen))
+        kn_plan_warn(planner, unseen->place, "splats ignore '%s'; dim their colour instead",
+                     unseen->name);
     return true;
 }

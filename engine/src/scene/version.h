@@ -374,6 +374,8 @@ void kn_scene_follow_surface(kn_scene *scene, scene_object *object); /* at the s
 /* living.c */
 bool kn_scene_moves_with_point(const scene_slot *slot);
 void kn_scene_remove_dead(kn_scene *scene, scene_object *points);
+void kn_scene_copy_newborn(kn_scene *scene,
+                           const scene_object *points); /* to rest_ and previous_ */
 
 /* clip.c */
 void kn_scene_play_clip(kn_context *kn, scene_object *object, double time);

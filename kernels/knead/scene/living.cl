@@ -1,4 +1,4 @@
-/* Removes dead points. An element is `units` of type UNIT. */
+/* Follows the births and deaths of points. An element is `units` of type UNIT. */
 #ifndef UNIT
 #define UNIT uint
 #endif
@@ -32,4 +32,12 @@ kernel void put_back(global const uint *counts, global const UNIT *spare, uint u
         elements[i * units + k] = i < counts[LIVING] ? spare[i * units + k]
                                   : k == 3           ? first.w
                                                      : first.x;
+}
+
+kernel void copy_newborn(global const uint *counts, global const UNIT *elements, uint units,
+                         global UNIT *copy)
+{
+    const size_t i = get_global_id(0);
+    if (i < counts[EARLIER] || i >= counts[LIVING]) return;
+    for (uint k = 0; k < units; k++) copy[i * units + k] = elements[i * units + k];
 }
