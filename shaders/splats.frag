@@ -4,6 +4,7 @@
 
 uniform usamplerBuffer canvas;
 uniform vec2 frame_size;
+in vec2 place;
 out vec4 pixel;
 
 uvec3 steps_at(ivec2 at)
@@ -15,7 +16,7 @@ uvec3 steps_at(ivec2 at)
 void main()
 {
 #ifdef QUARTER
-    ivec2 corner = 4 * ivec2(gl_FragCoord.xy), last = ivec2(frame_size) - 1;
+    ivec2 corner = max(ivec2(place * frame_size - 1.5), 0), last = ivec2(frame_size) - 1;
     uvec3 steps = uvec3(0u);
     for (int y = 0; y < 4; y++)
         for (int x = 0; x < 4; x++) steps += steps_at(min(corner + ivec2(x, y), last));

@@ -119,6 +119,18 @@ TEST(mistakes_are_named)
     assert_error_has("multiple of 4");
 }
 
+/* Otherwise a run in subgroups could pass on the plain form, unnoticed. */
+TEST(subgroups_are_in_use_and_as_wide_as_was_asked)
+{
+    const char *width = getenv("CL_CONFIG_CPU_VECTORIZER_MODE");
+    if (!width) skip_because("only Intel's CPU runtime can be asked for a width");
+    float *seen =
+        evaluate("#define SUBGROUPS\n#include <knead/algorithms/subgroups.cl>",
+                 "#ifdef HAS_SUBGROUPS\n*out = get_max_sub_group_size();\n#endif", 256, NULL, 0, 1);
+    assert_close(*seen, strtod(width, NULL), 0);
+    free(seen);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -126,6 +138,7 @@ int main(void)
         ENTRY(equal_and_sorted_values_scan_in_place_up_to_a_limit),
         ENTRY(compaction_keeps_the_flagged_in_order),
         ENTRY(mistakes_are_named),
+        ENTRY(subgroups_are_in_use_and_as_wide_as_was_asked),
     };
     return RUN_WITHOUT_GL(tests);
 }

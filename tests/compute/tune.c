@@ -198,7 +198,7 @@ TEST(recorded_transfers_happen_once_and_only_at_the_end)
     assert_buffer_counts(other, COUNT, 101);
 }
 
-TEST(a_search_can_wait_for_the_next_pair_with_a_launch)
+TEST(a_search_can_wait_for_the_next_end_and_no_longer)
 {
     reopen((kn_desc){.cache_dir = test_folder()});
     const kn_buffer words = counting_buffer(COUNT, 0);
@@ -208,13 +208,15 @@ TEST(a_search_can_wait_for_the_next_pair_with_a_launch)
     assert_ok(kn_tune(kn, &(kn_tune_desc){keep_trial, &seen, .at_next_end = true}));
     assert_ok(kn_begin(kn));
     assert_ok(kn_end(kn));
+    frame(kernel, COUNT);
     assert_int_equal(seen.reports, 0);
+    assert_ok(kn_tune(kn, &(kn_tune_desc){keep_trial, &seen, .at_next_end = true}));
     frame(kernel, COUNT);
     assert_string_equal(seen.winner, "1");
     const size_t reports = seen.reports;
     frame(kernel, COUNT);
     assert_int_equal(seen.reports, reports);
-    assert_buffer_counts(words, COUNT, 2);
+    assert_buffer_counts(words, COUNT, 3);
 }
 
 TEST(there_must_be_a_recorded_launch)
@@ -234,7 +236,7 @@ int main(void)
         ENTRY(a_group_size_is_searched_and_later_runs_use_the_winner),
         ENTRY(a_group_size_that_changes_the_result_is_rejected),
         ENTRY(recorded_transfers_happen_once_and_only_at_the_end),
-        ENTRY(a_search_can_wait_for_the_next_pair_with_a_launch),
+        ENTRY(a_search_can_wait_for_the_next_end_and_no_longer),
         ENTRY(there_must_be_a_recorded_launch),
     };
     return RUN_WITH_GL(tests);

@@ -841,9 +841,9 @@ typedef struct kn_tune_desc {
     void *user;
     double tolerance; /* for floats, relative to a buffer's largest value; by default 1e-5 */
 
-    /* Since 0.2.0. Waits for the next kn_end whose pair has a launch, and searches there. That
-     * reaches a pair that a call such as kn_draw_splats opens itself. `user` must last until then.
-     */
+    /* Since 0.2.0. Puts the search off until just before the next kn_end, which then returns its
+     * failure. That reaches a pair that a call such as kn_draw_splats opens itself. If there is no
+     * launch to replay then, it is dropped with no error. `user` must last until that kn_end. */
     bool at_next_end;
     uint8_t reserved[7];
 } kn_tune_desc;

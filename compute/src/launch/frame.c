@@ -31,10 +31,8 @@ kn_status kn_end(kn_context *kn)
     if (!kn) return KN_ERROR_USAGE;
     if (!kn->in_pair) return kn_fail(kn, KN_ERROR_STATE, "kn_end has no kn_begin");
     void (*const before_end)(kn_context * kn) = kn->frame->before_end;
-    if (before_end && kn->frame->launch_count) {
-        kn->frame->before_end = NULL;
-        before_end(kn);
-    }
+    kn->frame->before_end = NULL;
+    if (before_end && kn->frame->launch_count) before_end(kn);
     kn_submit(kn);
     kn->in_pair = false;
     if (kn->first_failure.status != KN_OK) kn->last_error = kn->first_failure;
@@ -42,12 +40,12 @@ kn_status kn_end(kn_context *kn)
 }
 
 /* A card with memory of its own reads pinned pages twice as fast as others. Pinning waits for the
- * queue, so it cannot be left until the first write. */
-kn_status kn_open_frame(kn_context *kn, kn_problem *problem)
+ * queue, so it cannot be left until the first write. If it fails, the heap will do. */
+void kn_open_frame(kn_context *kn)
 {
     kn_frame *frame = kn->frame;
-    if (kn->device.info.host_memory) return KN_OK;
-    return kn_pin_memory(kn, NULL, KN_STAGING_SIZE, &frame->pinned, &frame->staging, problem);
+    if (!kn->device.info.host_memory)
+        kn_pin_memory(kn, NULL, KN_STAGING_SIZE, &frame->pinned, &frame->staging, &(kn_problem){0});
 }
 
 void kn_close_frame(kn_context *kn)

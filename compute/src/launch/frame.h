@@ -64,7 +64,7 @@ typedef struct kn_frame {
     kn_command *first, *last;
     size_t launch_count;
     void (*before_submit)(kn_context *kn); /* if set, it records the batch's last commands */
-    void (*before_end)(kn_context *kn);    /* if set, the next pair with a launch calls it once */
+    void (*before_end)(kn_context *kn);    /* the next kn_end calls it, if it has a launch */
     kn_tune_desc waiting_search;
 
     /* Copied data waits here until the device has read it. */
@@ -83,7 +83,7 @@ kn_status kn_record(kn_context *kn, kn_command *command, kn_ticket *ticket);
 
 kn_status kn_submit(kn_context *kn);
 
-kn_status kn_open_frame(kn_context *kn, kn_problem *problem);
+void kn_open_frame(kn_context *kn);
 void kn_close_frame(kn_context *kn);
 
 #endif

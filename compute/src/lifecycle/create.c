@@ -72,7 +72,7 @@ static kn_status open_context(kn_context *kn, kn_problem *problem)
     if (kn->desc.gl_loader) KN_TRY(kn_load_gl(kn, problem));
     KN_TRY(kn_choose_device(kn, problem));
     KN_TRY(kn_open_sharing(kn, problem));
-    KN_TRY(kn_open_frame(kn, problem));
+    kn_open_frame(kn);
     KN_TRY(kn_open_progress(kn, problem));
     return kn_open_builder(kn, problem);
 }

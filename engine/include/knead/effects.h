@@ -68,7 +68,8 @@ typedef struct kn_splats {
 
 /* Has a kernel add each point's light to its pixel, in a pair of its own. For millions of points
  * that is far faster than drawing them. A pixel's light stops at 2048 times white,
- * but a `kernel`'s wraps there unless it defines KN_SPLAT_SATURATE.
+ * but a `kernel`'s wraps there unless it defines KN_SPLAT_SATURATE. Stopping takes 12 more bytes
+ * a pixel on the device, beside the 12 that splats always take.
  * KN_ERROR_USAGE unless there is just one source, or if the colours are fewer than the positions;
  * otherwise what kn_begin, kn_run and kn_end give. */
 KN_API kn_status kn_draw_splats_sized(kn_engine *engine, kn_context *kn, const kn_splats *splats,
