@@ -122,12 +122,13 @@ TEST(mistakes_are_named)
 /* Otherwise a run in subgroups could pass on the plain form, unnoticed. */
 TEST(subgroups_are_in_use_and_as_wide_as_was_asked)
 {
-    const char *width = getenv("CL_CONFIG_CPU_VECTORIZER_MODE");
-    if (!width) skip_because("only Intel's CPU runtime can be asked for a width");
+    const char *asked = getenv("CL_CONFIG_CPU_VECTORIZER_MODE");
+    const double width = asked ? strtod(asked, NULL) : 0;
+    if (!asked) skip_because("only Intel's CPU runtime can be asked for a width");
     float *seen =
         evaluate("#define SUBGROUPS\n#include <knead/algorithms/subgroups.cl>",
                  "#ifdef HAS_SUBGROUPS\n*out = get_max_sub_group_size();\n#endif", 256, NULL, 0, 1);
-    assert_close(*seen, strtod(width, NULL), 0);
+    assert_close(*seen, width, 0);
     free(seen);
 }
 
