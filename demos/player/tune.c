@@ -35,17 +35,16 @@ static bool print_trial(void *user, const kn_trial *trial)
     return !interrupted();
 }
 
-/* A demo that splats runs kernels as it draws, in a pair of their own. */
-static bool run_frame(instance *demo, kn_engine *engine, const kn_scene_step *step,
-                      const kn_tune_desc *search)
+static bool run_frame(instance *demo, const kn_scene_step *step)
 {
-    kn_context *kn = demo->kn;
-    if (search) kn_tune(kn, search);
-    kn_begin(kn);
+    kn_begin(demo->kn);
     record_instance(demo, step);
-    if (kn_end(kn) != KN_OK) return false;
-    if (search && !interrupted()) kn_tune(kn, search);
-    kn_begin_drawing(engine, step->camera);
+    return kn_end(demo->kn) == KN_OK;
+}
+
+static bool draw_frame(instance *demo, kn_engine *engine, const kn_camera *camera)
+{
+    kn_begin_drawing(engine, camera);
     const kn_status status = draw_instance(demo, false);
     kn_end_drawing(engine);
     return status == KN_OK;
@@ -58,9 +57,13 @@ static bool search(instance *demo, kn_engine *engine, const kn_input *input, dou
     const kn_camera camera = frame_instance(demo);
     const kn_scene_step step = {.dt = dt, .input = input, .camera = &camera};
     const kn_tune_desc desc = {.report = print_trial, .user = so_far, .at_next_end = true};
-    for (int frame = 0; frame <= WARM_UP_FRAMES; frame++)
-        if (!run_frame(demo, engine, &step, frame == WARM_UP_FRAMES ? &desc : NULL))
-            return report("%s", kn_last_error(kn));
+    for (int frame = 0; frame <= WARM_UP_FRAMES; frame++) {
+        if (frame == WARM_UP_FRAMES) kn_tune(kn, &desc);
+        if (!run_frame(demo, &step)) return report("%s", kn_last_error(kn));
+    }
+    /* A demo that splats runs kernels as it draws, in a pair of their own. */
+    if (!interrupted()) kn_tune(kn, &desc);
+    if (!draw_frame(demo, engine, &camera)) return report("%s", kn_last_error(kn));
     kn_device_info device = {0};
     kn_context_info context = {0};
     kn_get_device_info(kn, &device);

@@ -10,8 +10,8 @@
 #ifndef KNEAD_PACK_CL
 #define KNEAD_PACK_CL
 
-/* A float from 2^23 to 2^24 has steps of 1, so adding 2^23 rounds it into the low bits. That is
- * faster than a conversion, on a GPU and on a CPU. */
+/* A float from 2^23 to 2^24 has steps of 1, so adding 2^23 rounds it into the low bits, with no
+ * conversion. */
 static inline ulong kn_pack3(float3 v, float range)
 {
     const float3 steps = v * (0x1p20f / range) + (0x1p23f + 0x1p20f);

@@ -227,9 +227,7 @@ kn_view_words kn_view_in_words(kn_view view)
 void kn_pass_view(kn_call *call, const char *arg, kn_view view)
 {
     char name[TEXT_SIZE];
-    const size_t length = strlen(arg);
-    memcpy(name, arg, length);
-    memcpy(name + length, "_at", sizeof "_at");
+    snprintf(name, sizeof name, "%s_at", arg);
     const kn_view_words words = kn_view_in_words(view);
     kn_pass_buffer(call, arg, view.buffer);
     kn_pass_bytes(call, name, &words, sizeof words);

@@ -289,10 +289,6 @@ static kn_status search(tuner *t, kn_problem *problem)
 
 static kn_status tune_now(kn_context *kn, const kn_tune_desc *desc)
 {
-    if (!kn->frame->launch_count)
-        return kn_fail(kn, KN_ERROR_STATE,
-                       "kn_tune has nothing to replay; call it after a frame's launches, before "
-                       "kn_end");
     tuner t = {.kn = kn, .desc = *desc, .replay = {.kn = kn, .arena = {.heap = &kn->heap}}};
     t.replay.tolerance = desc->tolerance > 0 ? desc->tolerance : DEFAULT_TOLERANCE;
 
@@ -312,6 +308,10 @@ kn_status kn_tune_sized(kn_context *kn, const kn_tune_desc *given, size_t desc_s
     if (!kn) return KN_ERROR_USAGE;
     kn_tune_desc desc;
     kn_copy_struct(&desc, sizeof desc, given, desc_size);
+    if (!desc.at_next_end && !kn->frame->launch_count)
+        return kn_fail(kn, KN_ERROR_STATE,
+                       "kn_tune has nothing to replay; call it after a frame's launches, before "
+                       "kn_end");
     if (!(desc.tolerance >= 0))
         return kn_fail(kn, KN_ERROR_USAGE, "kn_tune_desc.tolerance must not be negative");
     if (!desc.at_next_end) return tune_now(kn, &desc);

@@ -82,10 +82,13 @@ static bool find_clip(scene_planner *planner, scene_object *object)
         if (strstr(object->clip->name, object->clip_name))
             kn_append_name(alike, sizeof alike, object->clip->name);
     }
-    if (!model->clip_count)
+    if (!*object->clip_name)
         return kn_plan_fail(planner, object->clip_place, "%s has no clips", object->shape.mesh);
     return kn_plan_fail(planner, object->clip_place, "%s has no clip '%s' (it has: %s)",
-                        object->shape.mesh, object->clip_name, *alike ? alike : names);
+                        object->shape.mesh, object->clip_name,
+                        *alike   ? alike
+                        : *names ? names
+                                 : "none");
 }
 
 /* Room for several sheets across the field. It grows if that is too little. */

@@ -53,10 +53,11 @@ bool kn_plan_excuse(scene_planner *planner, bool ok)
 
 void kn_append_name(char *list, size_t capacity, const char *name)
 {
-    const size_t length = strlen(list);
     static const char more[] = ", ...";
-    if (length + strlen(name) + 2 + sizeof more <= capacity && !strstr(list, more))
+    if (strstr(list, more)) return;
+    const size_t length = strlen(list);
+    if (length + strlen(name) + 2 + sizeof more <= capacity)
         snprintf(list + length, capacity - length, "%s%s", length ? ", " : "", name);
-    else if (!strstr(list, more))
+    else
         snprintf(list + length, capacity - length, "%s", more);
 }
