@@ -2,6 +2,7 @@
  * remembers the first version that saw it, so the exported geometry shows what survived. */
 #include "player.h"
 
+#include <math.h>
 #include <signal.h>
 
 #define I "get_global_id(0)"
@@ -122,6 +123,39 @@ static void comments_about_objects_come_and_go(void **state)
     assert_memory_equal(last.vertices[8].position, ((const float[]){2, 0, 5}), sizeof(float[3]));
 }
 
+#define IDLE "kernel void idle(global float *position) {}\n"
+#define BAKER "// @mesh \"" KNEAD_SOURCE_DIR "/assets/baker.glb\"\n"
+
+static mesh mesh_after_edit(const char *before, const char *after)
+{
+    session s = begin(before);
+    edit(&s, after);
+    assert_int_equal(stop_player(s.player, SIGTERM).code, 0);
+    return read_obj(s.model);
+}
+
+static void subdivision_comes_and_goes(void **state)
+{
+    (void)state;
+    const char *const coarse = GRID IDLE, *const fine = GRID "// @subdivide 512\n" IDLE;
+    assert_in_range(mesh_after_edit(coarse, fine).triangle_count, 256, 1024);
+    assert_int_equal(mesh_after_edit(fine, coarse).triangle_count, 8);
+}
+
+static void a_clip_starts_when_its_comment_comes(void **state)
+{
+    (void)state;
+    const mesh still = mesh_after_edit(BAKER IDLE, BAKER "\n" IDLE);
+    const mesh posed = mesh_after_edit(BAKER IDLE, BAKER "// @clip\n" IDLE);
+    assert_int_equal(posed.vertex_count, still.vertex_count);
+    float farthest = 0;
+    for (size_t i = 0; i < still.vertex_count; i++)
+        for (size_t axis = 0; axis < 3; axis++)
+            farthest = fmaxf(farthest, fabsf(posed.vertices[i].position[axis] -
+                                             still.vertices[i].position[axis]));
+    assert_true(farthest > 0.01f);
+}
+
 static void a_bad_save_keeps_the_last_good_version(void **state)
 {
     (void)state;
@@ -160,6 +194,8 @@ int main(void)
         cmocka_unit_test(a_new_type_for_state_resets_the_scene),
         cmocka_unit_test(a_new_subject_resets_the_scene),
         cmocka_unit_test(comments_about_objects_come_and_go),
+        cmocka_unit_test(subdivision_comes_and_goes),
+        cmocka_unit_test(a_clip_starts_when_its_comment_comes),
         cmocka_unit_test(a_bad_save_keeps_the_last_good_version),
         cmocka_unit_test(a_scene_that_starts_broken_waits_to_be_mended),
     };
