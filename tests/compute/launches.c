@@ -66,6 +66,41 @@ TEST(the_global_size_is_the_count_even_through_a_pasted_name)
     expect(buffer, 0, 65537, 65537);
 }
 
+TEST(the_global_size_is_the_count_even_through_a_name_with_a_pasted_ending)
+{
+    const char *const sources[] = {
+        "uint whole_size(void) { return get_global_size(0); }\n"
+        "#define SIZE(of) of ## /* a comment */ _size()\n"
+        "kernel void k(global uint *x) { x[get_global_id(0)] = SIZE(whole); }",
+        "uint unused(void) { return get_global_size(1); }\n"
+        "#define SIZE(of) of##_size(0)\n"
+        "kernel void k(global uint *x) { x[get_global_id(0)] = SIZE(get_global); }",
+        "uint whole_size(void) { return get_global_size(0); }\n"
+        "#define WHOLE(what) whole##what()\n"
+        "kernel void k(global uint *x) { x[get_global_id(0)] = WHOLE(_size); }"};
+    for (size_t i = 0; i < TEST_COUNT(sources); i++) {
+        const kn_kernel kernel = kernel_of(load((kn_program_desc){.source = sources[i]}), "k");
+        const kn_buffer buffer = bind_zeros(kernel, 65537);
+        assert_ok(kn_run(kn, kernel, 65537));
+        expect(buffer, 0, 65537, 65537);
+    }
+}
+
+TEST(a_pasted_ending_does_not_narrow_the_groups_for_what_it_cannot_name)
+{
+    const kn_kernel kernel = kernel_of(
+        load((kn_program_desc){
+            .source =
+                "uint unused(void) { return get_group_id(0); }\n"
+                "#define AT(view) view[view##_at]\n"
+                "kernel void k(global uint *x) { size_t x_at = get_global_id(0); AT(x) = 1; }"}),
+        "k");
+    const kn_buffer buffer = bind_zeros(kernel, 65537);
+    assert_ok(kn_run(kn, kernel, 65537));
+    assert_true(kernel_info(kernel).last_group[0] >= 32);
+    expect(buffer, 0, 65537, 1);
+}
+
 TEST(an_offset_moves_an_awkward_count)
 {
     const kn_kernel mark = kernel_from("launches.cl", "mark");
@@ -195,6 +230,8 @@ int main(void)
         ENTRY(a_prime_count_runs_in_wide_groups_where_the_kernel_cannot_tell),
         ENTRY(the_global_size_is_the_count_even_through_a_function),
         ENTRY(the_global_size_is_the_count_even_through_a_pasted_name),
+        ENTRY(the_global_size_is_the_count_even_through_a_name_with_a_pasted_ending),
+        ENTRY(a_pasted_ending_does_not_narrow_the_groups_for_what_it_cannot_name),
         ENTRY(an_offset_moves_an_awkward_count),
         ENTRY(awkward_boxes_are_covered_once_in_two_and_three_dimensions),
         ENTRY(a_kernel_sees_the_shape_that_was_asked_for),

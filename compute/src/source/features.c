@@ -8,6 +8,12 @@ static bool starts_with(kn_token token, const char *prefix)
     return token.size >= strlen(prefix) && memcmp(token.text, prefix, strlen(prefix)) == 0;
 }
 
+static bool ends_with(kn_token token, kn_token ending)
+{
+    return token.size >= ending.size &&
+           memcmp(token.text + token.size - ending.size, ending.text, ending.size) == 0;
+}
+
 static uint32_t features_of_word(kn_token word)
 {
     static const char *const of_size[] = {"get_global_size", "get_global_offset",
@@ -85,6 +91,32 @@ static bool macros_define_functions(const search *s, const kn_outline *outline)
     return false;
 }
 
+/* Whether the text of the macro fixes the token, which is then not one of its parameters. */
+static bool is_fixed(const kn_outline *outline, const kn_symbol *macro, kn_token token)
+{
+    const kn_lexeme *lexemes = outline->lexemes.items;
+    if (token.kind == KN_TOKEN_MARK || starts_with(token, "__VA_")) return false;
+    for (size_t i = macro->body; i < macro->end && !kn_token_is(lexemes[i].token, ")"); i++)
+        if (kn_same_token(lexemes[i].token, token)) return false;
+    return true;
+}
+
+/* Pasting may make any name, but `a##_end` only one that ends that way. `index` is of the ##. */
+static uint32_t follow_paste(search *s, const kn_outline *outline, const kn_symbol *macro,
+                             size_t index)
+{
+    const kn_token ending = outline->lexemes.items[kn_lexeme_after(outline, index + 1)].token;
+    if (!is_fixed(outline, macro, ending)) return features_of_everything(outline);
+    uint32_t features = 0;
+    for (size_t i = 0; i < outline->lexemes.count; i++) {
+        const kn_token word = outline->lexemes.items[i].token;
+        if (word.kind != KN_TOKEN_WORD || !ends_with(word, ending)) continue;
+        features |= features_of_word(word);
+        reach(s, word);
+    }
+    return features;
+}
+
 uint32_t kn_features_of(kn_arena *arena, const kn_outline *outline, const char *kernel)
 {
     const kn_lexeme *lexemes = outline->lexemes.items;
@@ -102,12 +134,12 @@ uint32_t kn_features_of(kn_arena *arena, const kn_outline *outline, const char *
     if (!s.to_read_count || macros_define_functions(&s, outline))
         return features_of_everything(outline);
     uint32_t features = 0;
-    while (s.to_read_count) {
+    while (s.to_read_count && !(features & KN_USES_GROUPS)) {
         const kn_symbol *symbol = s.to_read[--s.to_read_count];
         for (size_t i = symbol->first + 1; i < symbol->end; i++) {
             const kn_token token = lexemes[i].token;
-            const bool pastes = token.kind == KN_TOKEN_MARK && strncmp(token.text, "##", 2) == 0;
-            if (pastes) return features_of_everything(outline);
+            if (token.kind == KN_TOKEN_MARK && strncmp(token.text, "##", 2) == 0)
+                features |= follow_paste(&s, outline, symbol, i);
             if (token.kind != KN_TOKEN_WORD) continue;
             features |= features_of_word(token);
             reach(&s, token);
