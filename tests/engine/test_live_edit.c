@@ -304,6 +304,7 @@ int main(int argc, char **argv)
         /* Last, since a wild write can leave a GPU unable to draw for any process. */
         cmocka_unit_test_teardown(it_survives_a_wild_write_and_an_endless_loop, end_player),
     };
+    cmocka_set_test_filter(getenv("KNEAD_TEST_ONLY"));
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
     free(shot.pixels);
     display_close();

@@ -3,6 +3,10 @@
 
 enum { LARGEST_CL_PATTERN = 128 };
 
+/* Up to this size, NVIDIA's driver sends a write from the heap along with the launches. Any other
+ * write goes by a copy engine, which inside a hand-over costs as much as a second one. */
+enum { LARGEST_INLINE_WRITE = 64 * 1024 };
+
 /* Moves on to the next part of the ring, once the device has read all that it held. */
 static kn_status next_staging_part(kn_context *kn, kn_problem *problem)
 {
@@ -30,7 +34,9 @@ static kn_status lasting_data(kn_context *kn, const kn_transfer_command *transfe
     if (!frame->staging) return kn_set_out_of_memory(problem);
     if (transfer->data_size > KN_LARGEST_STAGED_WRITE - frame->staging_used)
         KN_TRY(next_staging_part(kn, problem));
-    *data = frame->staging + frame->staging_part * KN_LARGEST_STAGED_WRITE + frame->staging_used;
+    const bool pins = frame->pinned && transfer->data_size > LARGEST_INLINE_WRITE;
+    unsigned char *ring = pins ? frame->pinned_staging : frame->staging;
+    *data = ring + frame->staging_part * KN_LARGEST_STAGED_WRITE + frame->staging_used;
     frame->staging_used += transfer->data_size;
     memcpy(*data, transfer->data, transfer->data_size);
     return KN_OK;
@@ -81,7 +87,7 @@ static kn_status enqueue_fill(kn_context *kn, const kn_transfer_command *transfe
     const size_t pattern = transfer->data_size, start = transfer->origin[0];
     const size_t size = transfer->region[0];
     if (pattern <= LARGEST_CL_PATTERN && (pattern & (pattern - 1)) == 0 && start % pattern == 0 &&
-        start + size <= KN_FILL_REACH)
+        transfer->object->size <= KN_LARGEST_FILLED_BUFFER)
         return KN_CL(problem, clEnqueueFillBuffer, kn->queue, mem, transfer->data, pattern, start,
                      size, 0, NULL, kn_next_event(events));
 

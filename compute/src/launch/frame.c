@@ -39,22 +39,21 @@ kn_status kn_end(kn_context *kn)
     return kn->first_failure.status;
 }
 
-/* A card with memory of its own reads pinned pages twice as fast as others. Pinning waits for the
- * queue, so it cannot be left until the first write. If it fails, the heap will do. */
+/* A card with memory of its own reads a large write twice as fast from pinned pages. Pinning waits
+ * for the queue, so it cannot be left until the first write. If it fails, the heap will do. */
 void kn_open_frame(kn_context *kn)
 {
     kn_frame *frame = kn->frame;
     if (!kn->device.info.host_memory)
-        kn_pin_memory(kn, NULL, KN_STAGING_SIZE, &frame->pinned, &frame->staging, &(kn_problem){0});
+        kn_pin_memory(kn, NULL, KN_STAGING_SIZE, &frame->pinned, &frame->pinned_staging,
+                      &(kn_problem){0});
 }
 
 void kn_close_frame(kn_context *kn)
 {
     for (size_t i = 0; i < KN_STAGING_PARTS; i++)
         if (kn->frame->staging_done[i]) clReleaseEvent(kn->frame->staging_done[i]);
-    if (kn->frame->pinned)
-        kn_unpin_memory(kn, kn->frame->pinned, kn->frame->staging);
-    else
-        kn_free(kn, kn->frame->staging);
+    if (kn->frame->pinned) kn_unpin_memory(kn, kn->frame->pinned, kn->frame->pinned_staging);
+    kn_free(kn, kn->frame->staging);
     kn_arena_free(&kn->frame->arena);
 }

@@ -67,9 +67,9 @@ typedef struct kn_frame {
     void (*before_end)(kn_context *kn);    /* the next kn_end calls it, if it has a launch */
     kn_tune_desc waiting_search;
 
-    /* Copied data waits here until the device has read it. */
-    unsigned char *staging;
-    cl_mem pinned; /* mapped there, or NULL if it is from the heap */
+    /* Copied data waits in one of two rings until the device has read it. They advance together. */
+    unsigned char *staging, *pinned_staging;
+    cl_mem pinned; /* mapped at pinned_staging, or NULL */
     size_t staging_part, staging_used;
     cl_event staging_done[KN_STAGING_PARTS];
 } kn_frame;

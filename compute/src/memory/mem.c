@@ -88,10 +88,13 @@ kn_status kn_copy_with_buffer(kn_context *kn, const kn_object *object, cl_mem bu
 kn_status kn_fill_mem(kn_context *kn, cl_mem mem, uint8_t byte, size_t size, kn_problem *problem)
 {
     const uint8_t pattern[4] = {byte, byte, byte, byte};
-    KN_TRY(KN_CL(problem, clEnqueueFillBuffer, kn->queue, mem, pattern, size % 4 ? 1 : 4, 0,
-                 KN_MIN(size, KN_FILL_REACH), 0, NULL, NULL));
-    for (size_t done = KN_FILL_REACH; done < size; done += KN_FILL_REACH)
+    if (size <= KN_LARGEST_FILLED_BUFFER)
+        return KN_CL(problem, clEnqueueFillBuffer, kn->queue, mem, pattern, size % 4 ? 1 : 4, 0,
+                     size, 0, NULL, NULL);
+    KN_TRY(KN_CL(problem, clEnqueueWriteBuffer, kn->queue, mem, CL_TRUE, 0, sizeof pattern, pattern,
+                 0, NULL, NULL));
+    for (size_t done = sizeof pattern; done < size; done *= 2)
         KN_TRY(KN_CL(problem, clEnqueueCopyBuffer, kn->queue, mem, mem, 0, done,
-                     KN_MIN(size - done, KN_FILL_REACH), 0, NULL, NULL));
+                     KN_MIN(size - done, done), 0, NULL, NULL));
     return KN_OK;
 }

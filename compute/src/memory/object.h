@@ -100,9 +100,9 @@ kn_status kn_copy_with_buffer(kn_context *kn, const kn_object *object, cl_mem bu
 kn_status kn_copy_mem(kn_context *kn, const kn_object *object, cl_mem to, cl_mem from,
                       kn_problem *problem);
 
-/* clEnqueueFillBuffer is used only this far into a buffer, and copies fill the rest. Further in,
- * NVIDIA's hangs or loses the device. */
-enum { KN_FILL_REACH = 1 << 30 };
+/* A larger buffer is filled by copies, since NVIDIA's clEnqueueFillBuffer hangs or loses the device
+ * on one of 16 GB. */
+enum { KN_LARGEST_FILLED_BUFFER = 1 << 30 };
 
 /* Sets the first `size` bytes to one value. */
 kn_status kn_fill_mem(kn_context *kn, cl_mem mem, uint8_t byte, size_t size, kn_problem *problem);
