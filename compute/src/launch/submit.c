@@ -15,13 +15,13 @@ static const char *subject_of(const kn_command *command)
     }
 }
 
-static kn_status run_commands(kn_context *kn)
+static kn_status run_commands(kn_context *kn, kn_command *first)
 {
     kn_status first_failure = KN_OK;
     size_t launches = 0;
     const kn_launch_command *previous = NULL;
-    const kn_command *next_run = kn->frame->first;
-    for (kn_command *command = kn->frame->first; command; command = command->next) {
+    const kn_command *next_run = first;
+    for (kn_command *command = first; command; command = command->next) {
         if (command == next_run) next_run = kn_start_run(kn, command);
         const bool is_launch = command->kind == KN_COMMAND_LAUNCH;
         if (is_launch) command->launch.previous = previous;
@@ -40,25 +40,63 @@ static kn_status run_commands(kn_context *kn)
         if (status != KN_OK) kn_report(kn, subject_of(command), &problem);
         if (first_failure == KN_OK) first_failure = status;
     }
-    kn_advance_timing(kn);
     return first_failure;
 }
 
-static kn_status skip_commands(kn_context *kn, kn_status why)
+static kn_status skip_commands(kn_context *kn, const kn_command *first, kn_status why)
 {
-    for (const kn_command *command = kn->frame->first; command; command = command->next)
+    for (const kn_command *command = first; command; command = command->next)
         if (command->ticket) kn_track_command(kn, command, (kn_events){0}, why, 0);
     return why;
 }
 
+/* A card moves data to and from the host on an engine of its own. Waiting for that inside a
+ * hand-over makes NVIDIA's switch to GL and back, which costs as much as a second hand-over. */
+static bool can_go_outside(const kn_command *command)
+{
+    return (command->kind == KN_COMMAND_READ || command->kind == KN_COMMAND_WRITE) &&
+           !command->transfer.object->shared;
+}
+
+/* The batch's commands in their order, as three lists. */
+typedef struct parts {
+    kn_command *before, *inside, *after;
+} parts;
+
+static parts split_batch(kn_command *first)
+{
+    parts cut = {.before = first};
+    kn_command **start = &cut.before;
+    while (*start && can_go_outside(*start)) start = &(*start)->next;
+    cut.inside = *start;
+    *start = NULL;
+    kn_command **end = &cut.inside;
+    for (kn_command *command = cut.inside; command; command = command->next)
+        if (!can_go_outside(command)) end = &command->next;
+    cut.after = *end;
+    *end = NULL;
+    return cut;
+}
+
+static kn_status either(kn_status first, kn_status second)
+{
+    return first != KN_OK ? first : second;
+}
+
 static kn_status hand_over_and_run(kn_context *kn)
 {
+    const parts cut = split_batch(kn->frame->first);
+    kn_status status = run_commands(kn, cut.before);
     kn_problem problem;
-    if (kn_start_hand_over(kn, &problem) != KN_OK)
-        return skip_commands(kn, kn_report(kn, "taking objects from GL", &problem));
-    const kn_status status = run_commands(kn);
+    if (kn_start_hand_over(kn, &problem) != KN_OK) {
+        const kn_status why = kn_report(kn, "taking objects from GL", &problem);
+        return skip_commands(kn, cut.after, skip_commands(kn, cut.inside, why));
+    }
+    status = either(status, run_commands(kn, cut.inside));
     if (kn_end_hand_over(kn, &problem) != KN_OK)
-        return kn_report(kn, "giving objects back to GL", &problem);
+        status = kn_report(kn, "giving objects back to GL", &problem);
+    status = either(status, run_commands(kn, cut.after));
+    kn_advance_timing(kn);
     if (KN_CL(&problem, clFlush, kn->queue)) return kn_report(kn, "submitting work", &problem);
     return status;
 }
@@ -71,7 +109,7 @@ kn_status kn_submit(kn_context *kn)
     if (last_commands) last_commands(kn);
     kn_status status = kn_report_loss(kn);
     if (status != KN_OK) {
-        skip_commands(kn, status);
+        skip_commands(kn, frame->first, status);
     } else if (frame->first) {
         const uint64_t start = kn->desc.trace ? kn_now() : 0;
         const uint64_t hand_overs = kn->counters.hand_overs;
