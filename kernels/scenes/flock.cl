@@ -2,7 +2,7 @@
 #ifdef KN_CPU
 // @points 12000
 #else
-// @points 1048576
+// @points 1048576  @draw splat
 #endif
 // @camera 34, 20, 3.2
 #include <knead/neighbours.cl>
