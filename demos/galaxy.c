@@ -9,10 +9,15 @@
 static const double total_light = 0.42, faintest_star = 3.0 / 1024;
 static const float usual_distance = 2.5f;
 
+enum { CLOUDS = 1 << 17, GROUP = 256 }; /* as in galaxy.cl */
+
+/* With fewer stars in a cloud, a work group would spend more on its tile than on them. */
+enum { LEAST_FOR_TILES = 1024 * CLOUDS };
+
 typedef struct galaxy {
     const demo_start *start;
     kn_kernel form, orbit;
-    size_t count;
+    size_t count, work_items;
     bool splats;
     kn_geometry stars; /* unless they are splatted */
     bool formed;
@@ -22,20 +27,26 @@ typedef struct galaxy {
 
 static bool open_galaxy(void *demo, const demo_start *start, kn_error *error)
 {
-    (void)error;
     galaxy *self = demo;
     kn_context *kn = start->kn;
     const bool splats = demo_draws(start, "splat", "splat");
     self->start = start;
     self->count = demo_points(start, splats ? 1 << 25 : 1 << 21, splats ? 1 << 19 : 1 << 16);
+    if (self->count > INT32_MAX)
+        return demo_fail(error, "galaxy: --points is too large; it has at most %d stars",
+                         INT32_MAX);
     self->splats = splats;
     const kn_buffer state = demo_buffer(kn, "stars", self->count * sizeof(uint64_t[2]), NULL);
+    const bool by_cloud = splats && self->count >= LEAST_FOR_TILES;
+    self->work_items = by_cloud ? (size_t)CLOUDS * GROUP : self->count;
     const kn_program program =
         demo_load_program(start, "galaxy", splats ? (const char *[]){"SPLAT", NULL} : NULL);
     self->form = kn_create_kernel(kn, program, "form");
-    self->orbit = kn_create_kernel(kn, program, "orbit");
+    self->orbit = kn_create_kernel(kn, program, by_cloud ? "orbit_clouds" : "orbit");
     kn_set_buffer(kn, self->form, "stars", state);
     kn_set_buffer(kn, self->orbit, "stars", state);
+    kn_set_uint(kn, self->form, "count", (uint32_t)self->count);
+    kn_set_uint(kn, self->orbit, "count", (uint32_t)self->count);
     self->stars.vertex_count = self->count;
     demo_show(start, &self->stars, (const float[]){-1, -0.2f, -1}, (const float[]){1, 0.2f, 1});
     start->info->reads_mouse = true;
@@ -113,7 +124,7 @@ static kn_status draw_galaxy(void *demo, bool wireframe)
         return KN_OK;
     }
     const kn_splats stars = {
-        .kernel = self->orbit, .count = self->count, .brightness = (float)self->star_light};
+        .kernel = self->orbit, .count = self->work_items, .brightness = (float)self->star_light};
     const kn_status status = kn_draw_splats(start->engine, start->kn, &stars);
     kn_set_float(start->kn, self->orbit, "dt", 0); /* a screenshot draws the same frame again */
     return status;

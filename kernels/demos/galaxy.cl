@@ -20,9 +20,19 @@
 #define STRETCH 0.115f // of the ellipses
 #define WINDING 3.3f   // radians that they turn as their size grows by a factor of e
 
-// Stars come in clouds of every size. Star i is in cloud i % CLOUDS, and each kind ends here.
+// Stars come in clouds of every size, one cloud after another in memory. Each kind ends here.
 enum { CLOUDS = 1 << 17 };
 enum { IN_BULGE = 26000, IN_OLD_DISC = 48000, IN_YOUNG_DISC = 128400, IN_NEBULAE = 130500 };
+
+uint cloud_of(uint i, uint count)
+{
+    return (ulong)i * CLOUDS / count;
+}
+
+uint first_star_of(uint cloud, uint count)
+{
+    return ((ulong)cloud * count + CLOUDS - 1) / CLOUDS;
+}
 
 typedef struct star {
     float3 position, velocity;
@@ -97,9 +107,8 @@ star in_swarm(uint seed, uint i, float3 size)
     return (star){place * size, way * size * sqrt(stiffness(size))};
 }
 
-star make_star(uint i)
+star make_star(uint cloud, uint i)
 {
-    uint cloud = i % CLOUDS;
     float4 dice = kn_uniform4(kn_random(1, cloud, 0));
     float radius = 0.05f + 1.1f * (1 - powr(1 - dice.x, 0.45f));
     if (cloud < IN_BULGE)
@@ -117,9 +126,8 @@ star make_star(uint i)
 }
 
 // Its channels add up to 1. In an arm stars move inwards, and there the young ones are blue.
-float3 color_of(uint i, star it)
+float3 color_of(uint cloud, star it)
 {
-    uint cloud = i % CLOUDS;
     float3 p = it.position, v = it.velocity;
     float square = p.x * p.x + p.z * p.z;
     float arm = 0.5f - (p.x * v.x + p.z * v.z) * (14 * native_recip(square + 0.25f));
@@ -135,31 +143,79 @@ float3 color_of(uint i, star it)
                                    : (float3)(0.33f, 0.32f, 0.35f);
 }
 
-kernel void form(global ulong2 *stars)
+kernel void form(global ulong2 *stars, uint count)
 {
-    stars[get_global_id(0)] = pack(make_star(get_global_id(0)));
+    uint i = get_global_id(0);
+    stars[i] = pack(make_star(cloud_of(i, count), i));
 }
 
-kernel void orbit(global ulong2 *stars,
+// @slider pull 0.01 [0, 0.05]
+// @slider speed 1 [0, 8]
+
+// The hand's w is 1 to pull, and -1 to push.
+star move(global ulong2 *packed, float4 hand, float pull, float dt)
+{
+    star it = unpack(*packed);
+    float3 to = hand.xyz - it.position;
+    float nearness = native_rsqrt(to.x * to.x + to.y * to.y + to.z * to.z + 0.02f);
+    it = advance(it, to * (hand.w * pull * nearness * nearness * nearness), dt);
+    *packed = pack(it);
+    return it;
+}
+
+kernel void orbit(global ulong2 *stars, uint count,
 #ifdef SPLAT
                   KN_SPLAT_ARGUMENTS,
 #else
                   global float *position, global float *color,
 #endif
-                  float4 hand, float dt,
-                  float pull,  // @param 0.01 [0, 0.05]
-                  float speed) // @param 1 [0, 8]
+                  float4 hand, float dt, float pull, float speed)
 {
-    size_t i = get_global_id(0);
-    star it = unpack(stars[i]);
-    float3 to = hand.xyz - it.position;
-    float nearness = native_rsqrt(to.x * to.x + to.y * to.y + to.z * to.z + 0.02f);
-    it = advance(it, to * (hand.w * pull * nearness * nearness * nearness), speed * dt);
-    stars[i] = pack(it);
+    uint i = get_global_id(0);
+    star it = move(stars + i, hand, pull, speed * dt);
+    float3 light = color_of(cloud_of(i, count), it);
 #ifdef SPLAT
-    KN_SPLAT(it.position, color_of(i, it), i);
+    KN_SPLAT(it.position, light, i);
 #else
     vstore3(it.position, i, position);
-    vstore3(native_sqrt(2 * color_of(i, it)), i, color);
+    vstore3(native_sqrt(2 * light), i, color);
 #endif
+}
+
+enum { GROUP = 256, TILE_WIDTH = 64, TILE_HEIGHT = 48, TILE = TILE_WIDTH * TILE_HEIGHT };
+
+// The same for very many stars, with a work group for each cloud. A card has only so many atomic
+// adds a second, and fewer where stars crowd. So the group counts its stars in a tile of local
+// memory, and then adds to each pixel once. The cloud's first star places the tile and colours it.
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+orbit_clouds(global ulong2 *stars, uint count, KN_SPLAT_ARGUMENTS, float4 hand, float dt,
+             float pull, float speed)
+{
+    // The bulge's wide clouds spill out of their tiles, so they take turns with the others.
+    uint own = get_local_id(0), cloud = (uint)get_group_id(0) * 81007 % CLOUDS;
+    uint first = first_star_of(cloud, count), end = first_star_of(cloud + 1, count);
+    star leader = unpack(stars[first]);
+    float3 light = color_of(cloud, leader), middle = cloud < IN_BULGE ? 0 : leader.position;
+    uint2 corner = as_uint2(kn_find_spot(&kn_view, kn_depth, middle).pixel) -
+                   (uint2)(TILE_WIDTH, TILE_HEIGHT) / 2;
+    local uint tile[TILE];
+    for (uint k = own; k < TILE; k += GROUP) tile[k] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+
+    for (uint i = first + own; i < end; i += GROUP) {
+        star it = move(stars + i, hand, pull, speed * dt);
+        kn_spot spot = kn_find_spot(&kn_view, kn_depth, it.position);
+        uint2 at = as_uint2(spot.pixel) - corner;
+        if (!spot.visible) continue;
+        if (at.x < TILE_WIDTH && at.y < TILE_HEIGHT)
+            atomic_inc(tile + at.y * TILE_WIDTH + at.x);
+        else
+            kn_add_light(kn_canvas, &kn_view, spot.pixel, light, i);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    for (uint k = own; k < TILE; k += GROUP) {
+        int2 pixel = as_int2(corner + (uint2)(k % TILE_WIDTH, k / TILE_WIDTH));
+        if (tile[k]) kn_add_light(kn_canvas, &kn_view, pixel, light * (float)tile[k], first + k);
+    }
 }

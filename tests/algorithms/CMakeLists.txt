@@ -8,7 +8,7 @@ function(add_algorithm_test name)
   knead_add_test(algorithms.${name} COMMAND test_algorithms_${name} LAYER ${ARGN})
 endfunction()
 
-foreach(name matrices packing random shapes overlaps)
+foreach(name galaxy matrices packing random shapes overlaps)
   add_algorithm_test(${name})
 endforeach()
 if(KNEAD_VKFFT_INCLUDE_DIR)

@@ -46,7 +46,7 @@ static double energy_of(const float star[6])
 TEST(packed_orbits_keep_their_energy_as_float_ones_do)
 {
     float *seen = evaluate("#include \"" KNEAD_SOURCE_DIR "/kernels/demos/galaxy.cl\"",
-                           "star exact = unpack(pack(make_star(i * 32 + 5))), packed = exact;\n"
+                           "star exact = unpack(pack(make_star(i * 32 + 5, i))), packed = exact;\n"
                            "vstore3(exact.position, 0, out); vstore3(exact.velocity, 1, out);\n"
                            "for (int frame = 0; frame < 1000; frame++) {\n"
                            "    exact = advance(exact, (float3)(0), 1 / 60.0f);\n"
