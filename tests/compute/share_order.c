@@ -97,14 +97,15 @@ TEST(the_same_holds_for_textures)
     check_texture(kn_wrap_texture(kn, &(kn_texture_desc){.gl_name = gl_rgba_texture(&first)}));
 }
 
-/* Those at the two ends of a pair go outside its hand-over. */
+/* Large ones at the two ends of a pair go outside its hand-over. */
 TEST(reads_and_writes_of_an_unshared_buffer_keep_their_places)
 {
-    const kn_buffer drawn = make_buffer((kn_buffer_desc){.size = WORDS * 4, .shared = true});
-    const kn_buffer plain = counting_buffer(WORDS, 0);
+    enum { MANY = 1 << 15 };
+    const kn_buffer drawn = make_buffer((kn_buffer_desc){.size = (size_t)MANY * 4, .shared = true});
+    const kn_buffer plain = counting_buffer(MANY, 0);
     const kn_kernel add = adder(drawn, 1);
-    uint32_t *early = counting(WORDS, 100), *late = counting(WORDS, 500);
-    static uint32_t seen[4][WORDS];
+    uint32_t *early = counting(MANY, 100), *late = counting(MANY, 500);
+    static uint32_t seen[4][MANY];
     const uint64_t hand_overs = context_info().hand_overs;
     assert_ok(kn_begin(kn));
     kn_read_async(kn, plain, 0, sizeof *seen, seen[0]);
@@ -112,16 +113,16 @@ TEST(reads_and_writes_of_an_unshared_buffer_keep_their_places)
     assert_ok(kn_copy(kn, drawn, 0, plain, 0, sizeof *seen));
     assert_ok(kn_write(kn, plain, 0, sizeof *seen, late));
     kn_read_async(kn, plain, 0, sizeof *seen, seen[1]);
-    assert_ok(kn_run(kn, add, WORDS));
+    assert_ok(kn_run(kn, add, MANY));
     assert_ok(kn_copy(kn, plain, 0, drawn, 0, sizeof *seen));
     kn_read_async(kn, plain, 0, sizeof *seen, seen[2]);
     assert_ok(kn_write(kn, plain, 0, sizeof *seen, late));
     const kn_ticket last = kn_read_async(kn, plain, 0, sizeof *seen, seen[3]);
     assert_ok(kn_end(kn));
-    assert_gl_counts(kn_gl_buffer(kn, drawn), 0, WORDS, 101);
+    assert_gl_counts(kn_gl_buffer(kn, drawn), 0, MANY, 101);
     assert_ok(kn_wait(kn, last, NULL));
     const uint32_t firsts[] = {0, 500, 101, 500};
-    for (size_t i = 0; i < TEST_COUNT(firsts); i++) assert_counting(seen[i], WORDS, firsts[i]);
+    for (size_t i = 0; i < TEST_COUNT(firsts); i++) assert_counting(seen[i], MANY, firsts[i]);
     assert_int_equal(context_info().hand_overs, hand_overs + 1);
     free(early);
     free(late);

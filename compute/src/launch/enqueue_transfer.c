@@ -3,10 +3,6 @@
 
 enum { LARGEST_CL_PATTERN = 128 };
 
-/* Up to this size, NVIDIA's driver sends a write from the heap along with the launches. Any other
- * write goes by a copy engine, which inside a hand-over costs as much as a second one. */
-enum { LARGEST_INLINE_WRITE = 64 * 1024 };
-
 /* Moves on to the next part of the ring, once the device has read all that it held. */
 static kn_status next_staging_part(kn_context *kn, kn_problem *problem)
 {
@@ -34,7 +30,7 @@ static kn_status lasting_data(kn_context *kn, const kn_transfer_command *transfe
     if (!frame->staging) return kn_set_out_of_memory(problem);
     if (transfer->data_size > KN_LARGEST_STAGED_WRITE - frame->staging_used)
         KN_TRY(next_staging_part(kn, problem));
-    const bool pins = frame->pinned && transfer->data_size > LARGEST_INLINE_WRITE;
+    const bool pins = frame->pinned && transfer->data_size > KN_LARGEST_INLINE_WRITE;
     unsigned char *ring = pins ? frame->pinned_staging : frame->staging;
     *data = ring + frame->staging_part * KN_LARGEST_STAGED_WRITE + frame->staging_used;
     frame->staging_used += transfer->data_size;

@@ -10,6 +10,10 @@
 enum { KN_STAGING_PARTS = 4, KN_LARGEST_STAGED_WRITE = 1024 * 1024 };
 enum { KN_STAGING_SIZE = KN_STAGING_PARTS * KN_LARGEST_STAGED_WRITE };
 
+/* Up to this size, NVIDIA's driver sends a write along with the launches, unless its data is
+ * pinned. Other writes, and all reads, go by the card's copy engine. */
+enum { KN_LARGEST_INLINE_WRITE = 64 * 1024 };
+
 typedef enum kn_command_kind {
     KN_COMMAND_LAUNCH,
     KN_COMMAND_READ,

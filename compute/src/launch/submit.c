@@ -50,12 +50,15 @@ static kn_status skip_commands(kn_context *kn, const kn_command *first, kn_statu
     return why;
 }
 
-/* A card moves data to and from the host on an engine of its own. Waiting for that inside a
- * hand-over makes NVIDIA's switch to GL and back, which costs as much as a second hand-over. */
-static bool can_go_outside(const kn_command *command)
+/* NVIDIA's card switches to GL and back, which costs as much as a second hand-over, if it waits for
+ * its copy engine inside a hand-over. It does the same for an inline write outside one. */
+static bool goes_outside(const kn_command *command)
 {
-    return (command->kind == KN_COMMAND_READ || command->kind == KN_COMMAND_WRITE) &&
-           !command->transfer.object->shared;
+    const kn_transfer_command *transfer = &command->transfer;
+    const bool by_copy_engine =
+        command->kind == KN_COMMAND_READ ||
+        (command->kind == KN_COMMAND_WRITE && transfer->data_size > KN_LARGEST_INLINE_WRITE);
+    return by_copy_engine && !transfer->object->shared;
 }
 
 /* The batch's commands in their order, as three lists. */
@@ -67,12 +70,12 @@ static parts split_batch(kn_command *first)
 {
     parts cut = {.before = first};
     kn_command **start = &cut.before;
-    while (*start && can_go_outside(*start)) start = &(*start)->next;
+    while (*start && goes_outside(*start)) start = &(*start)->next;
     cut.inside = *start;
     *start = NULL;
     kn_command **end = &cut.inside;
     for (kn_command *command = cut.inside; command; command = command->next)
-        if (!can_go_outside(command)) end = &command->next;
+        if (!goes_outside(command)) end = &command->next;
     cut.after = *end;
     *end = NULL;
     return cut;
