@@ -18,7 +18,7 @@ kn_parameter *kn_find_parameter(const kn_entry *entry, const char *name)
     if (digits && !name[digits])
         return index < entry->parameter_count ? &entry->parameters[index] : NULL;
     for (size_t i = 0; i < entry->parameter_count; i++)
-        if (strcmp(entry->parameters[i].name, name) == 0) return &entry->parameters[i];
+        if (kn_same_name(entry->parameters[i].name, name)) return &entry->parameters[i];
     return NULL;
 }
 

@@ -110,6 +110,12 @@ bool kn_find_constant(const kn_build *build, const char *name, size_t size, int6
 kn_place kn_main_place(const kn_build *build);
 bool kn_is_live(const kn_build *build, uint32_t branch);
 
+/* A launch compares its arguments' names hundreds of times, and most differ at once. */
+static inline bool kn_same_name(const char *a, const char *b)
+{
+    return *a == *b && strcmp(a, b) == 0;
+}
+
 /* Adds an error, fails the build, and returns its status. */
 kn_status kn_refuse_build(kn_build *build, kn_status status, kn_place place, const char *format,
                           ...) KN_PRINTF(4, 5);

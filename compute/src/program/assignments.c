@@ -6,7 +6,7 @@ enum { SMALLEST_CAPACITY = 128 };
 kn_assignment *kn_find_assignment(const kn_kernel_object *kernel, const char *name)
 {
     kn_assignment *assignment = kernel->assignments;
-    while (assignment && strcmp(assignment->name, name) != 0) assignment = assignment->next;
+    while (assignment && !kn_same_name(assignment->name, name)) assignment = assignment->next;
     return assignment;
 }
 
