@@ -11,7 +11,7 @@ enum { KN_MOST_VIEWS = 8 };
 
 /* The work items in a group of the kernels that are tuned for NVIDIA, and the elements of each. */
 enum { KN_NVIDIA_SORT_GROUP = 384, KN_NVIDIA_SORT_ITEMS = 19 };
-enum { KN_NVIDIA_SCAN_GROUP = 256, KN_NVIDIA_SCAN_ITEMS = 48 };
+enum { KN_NVIDIA_SCAN_GROUP = 256, KN_NVIDIA_SCAN_FEW = 16, KN_NVIDIA_SCAN_MANY = 48 };
 
 #define KN_BOUNDS_DEFINES "T=float COMBINE=fmin IDENTITY=INFINITY BOUNDS"
 

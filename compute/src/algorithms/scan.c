@@ -21,11 +21,14 @@ static void pass_ends(kn_call *call, const scan *job)
 
 static void scan_in_one_pass(kn_call *call, const scan *job)
 {
-    const size_t tile = KN_NVIDIA_SCAN_GROUP * KN_NVIDIA_SCAN_ITEMS;
+    const size_t large_tile = KN_NVIDIA_SCAN_GROUP * KN_NVIDIA_SCAN_MANY;
+    const bool is_short = job->input.count < call->form.compute_units * large_tile;
+    const size_t tile = is_short ? KN_NVIDIA_SCAN_GROUP * KN_NVIDIA_SCAN_FEW : large_tile;
     const size_t tiles = KN_MAX((job->input.count + tile - 1) / tile, 1);
     const kn_view board = kn_scratch_words(call, "scan board", 2 * (tiles + 1));
-    kn_choose_variant(call, "algorithms/scan_nvidia", "scan", "%s GROUP=%d ITEMS=%d", job->defines,
-                      KN_NVIDIA_SCAN_GROUP, KN_NVIDIA_SCAN_ITEMS);
+    kn_choose_variant(call, "algorithms/scan_nvidia", is_short ? "scan_short" : "scan",
+                      "%s GROUP=%d FEW=%d MANY=%d", job->defines, KN_NVIDIA_SCAN_GROUP,
+                      KN_NVIDIA_SCAN_FEW, KN_NVIDIA_SCAN_MANY);
     pass_ends(call, job);
     kn_pass_uint(call, "count", job->input.count);
     kn_pass_view(call, "limit", job->limit);

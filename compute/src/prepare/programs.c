@@ -33,8 +33,8 @@ static void add_sort_and_scan(const kn_call *call, kn_program_list *list)
     if (call->form.nvidia) {
         add(list, "algorithms/sort_nvidia", "GROUP=%d ITEMS=%d", KN_NVIDIA_SORT_GROUP,
             KN_NVIDIA_SORT_ITEMS);
-        add(list, "algorithms/scan_nvidia", "T=uint GROUP=%d ITEMS=%d", KN_NVIDIA_SCAN_GROUP,
-            KN_NVIDIA_SCAN_ITEMS);
+        add(list, "algorithms/scan_nvidia", "T=uint GROUP=%d FEW=%d MANY=%d", KN_NVIDIA_SCAN_GROUP,
+            KN_NVIDIA_SCAN_FEW, KN_NVIDIA_SCAN_MANY);
     } else {
         add(list, "algorithms/sort", "GROUP=%u%s", call->form.group, call->form.subgroups);
         add(list, "algorithms/scan", "T=uint GROUP=%u%s", call->form.group, call->form.subgroups);

@@ -70,7 +70,18 @@ static inline four running_sums(four values, T before, uint inclusive)
 static inline void store_four(const scan_io *io, uint first, four values, T before)
 {
     const four sums = running_sums(values, before, io->inclusive);
-#ifndef COMPACT
+#ifdef COMPACT
+    /* One load for the four, where each store would wait for a load of its own. */
+    if (GROUP > 1 && first + 4 <= io->count && is_packed(io->source, io->source_stride)) {
+        const four from = *(global const four *)(io->source + first);
+        const size_t stride = io->output_stride;
+        if (values.x) io->output[sums.x * stride] = from.x;
+        if (values.y) io->output[sums.y * stride] = from.y;
+        if (values.z) io->output[sums.z * stride] = from.z;
+        if (values.w) io->output[sums.w * stride] = from.w;
+        return;
+    }
+#else
     if (first + 4 <= io->count && is_packed(io->output, io->output_stride)) {
         *(global four *)(io->output + first) = sums;
         return;
