@@ -72,7 +72,9 @@ TEST(the_global_size_is_the_count_even_through_a_name_with_a_pasted_ending)
         "uint whole_size(void) { return get_global_size(0); }\n"
         "#define SIZE(of) of ## /* a comment */ _size()\n"
         "kernel void k(global uint *x) { x[get_global_id(0)] = SIZE(whole); }",
-        "uint unused(void) { return get_global_size(1); }\n"
+        "uint unused(void) { return get_local_id(0); }\n"
+        "#define SIZE(of) of##_global##_size(0)\n"
+        "kernel void k(global uint *x) { x[get_global_id(0)] = SIZE(get); }",
         "#define SIZE(of) of##_size(0)\n"
         "kernel void k(global uint *x) { x[get_global_id(0)] = SIZE(get_global); }",
         "uint whole_size(void) { return get_global_size(0); }\n"

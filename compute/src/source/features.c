@@ -14,6 +14,11 @@ static bool ends_with(kn_token token, kn_token ending)
            memcmp(token.text + token.size - ending.size, ending.text, ending.size) == 0;
 }
 
+static bool is_paste(kn_token token)
+{
+    return token.kind == KN_TOKEN_MARK && strncmp(token.text, "##", 2) == 0;
+}
+
 static uint32_t features_of_word(kn_token word)
 {
     static const char *const of_size[] = {"get_global_size", "get_global_offset",
@@ -91,28 +96,42 @@ static bool macros_define_functions(const search *s, const kn_outline *outline)
     return false;
 }
 
-/* Whether the text of the macro fixes the token, which is then not one of its parameters. */
-static bool is_fixed(const kn_outline *outline, const kn_symbol *macro, kn_token token)
+/* Whether the lexeme is the last of a pasted name, and not one of its macro's parameters. */
+static bool is_fixed_ending(const kn_outline *outline, const kn_symbol *macro, size_t index)
 {
     const kn_lexeme *lexemes = outline->lexemes.items;
-    if (token.kind == KN_TOKEN_MARK || starts_with(token, "__VA_")) return false;
+    const kn_token token = lexemes[index].token;
+    if (index >= macro->end || token.kind == KN_TOKEN_MARK || starts_with(token, "__VA_") ||
+        is_paste(lexemes[kn_lexeme_after(outline, index)].token))
+        return false;
     for (size_t i = macro->body; i < macro->end && !kn_token_is(lexemes[i].token, ")"); i++)
         if (kn_same_token(lexemes[i].token, token)) return false;
     return true;
+}
+
+/* Those that a word has only with the ending: `get_global` with `_size`, say. */
+static uint32_t features_when_pasted(kn_token word, kn_token ending)
+{
+    char name[64];
+    if (features_of_word(word) || word.size + ending.size > sizeof name) return 0;
+    memcpy(name, word.text, word.size);
+    memcpy(name + word.size, ending.text, ending.size);
+    return features_of_word((kn_token){.text = name, .size = word.size + ending.size});
 }
 
 /* Pasting may make any name, but `a##_end` only one that ends that way. `index` is of the ##. */
 static uint32_t follow_paste(search *s, const kn_outline *outline, const kn_symbol *macro,
                              size_t index)
 {
-    const kn_token ending = outline->lexemes.items[kn_lexeme_after(outline, index + 1)].token;
-    if (!is_fixed(outline, macro, ending)) return features_of_everything(outline);
+    const size_t after = kn_lexeme_after(outline, index + 1);
+    if (!is_fixed_ending(outline, macro, after)) return features_of_everything(outline);
+    const kn_token ending = outline->lexemes.items[after].token;
     uint32_t features = 0;
     for (size_t i = 0; i < outline->lexemes.count; i++) {
         const kn_token word = outline->lexemes.items[i].token;
-        if (word.kind != KN_TOKEN_WORD || !ends_with(word, ending)) continue;
-        features |= features_of_word(word);
-        reach(s, word);
+        if (word.kind != KN_TOKEN_WORD) continue;
+        features |= features_when_pasted(word, ending);
+        if (ends_with(word, ending)) reach(s, word);
     }
     return features;
 }
@@ -138,8 +157,7 @@ uint32_t kn_features_of(kn_arena *arena, const kn_outline *outline, const char *
         const kn_symbol *symbol = s.to_read[--s.to_read_count];
         for (size_t i = symbol->first + 1; i < symbol->end; i++) {
             const kn_token token = lexemes[i].token;
-            if (token.kind == KN_TOKEN_MARK && strncmp(token.text, "##", 2) == 0)
-                features |= follow_paste(&s, outline, symbol, i);
+            if (is_paste(token)) features |= follow_paste(&s, outline, symbol, i);
             if (token.kind != KN_TOKEN_WORD) continue;
             features |= features_of_word(token);
             reach(&s, token);
