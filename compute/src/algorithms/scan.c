@@ -25,7 +25,9 @@ static void scan_in_one_pass(kn_call *call, const scan *job)
     const bool is_short = job->input.count < call->form.compute_units * large_tile;
     const size_t tile = is_short ? KN_NVIDIA_SCAN_GROUP * KN_NVIDIA_SCAN_FEW : large_tile;
     const size_t tiles = KN_MAX((job->input.count + tile - 1) / tile, 1);
-    const kn_view board = kn_scratch_words(call, "scan board", 2 * (tiles + 1));
+    /* With room for the longest short scan, so that no shorter one ever enlarges it. */
+    const size_t room = call->form.compute_units * (KN_NVIDIA_SCAN_MANY / KN_NVIDIA_SCAN_FEW);
+    const kn_view board = kn_scratch_words(call, "scan board", 2 * (KN_MAX(tiles, room) + 1));
     kn_choose_variant(call, "algorithms/scan_nvidia", is_short ? "scan_short" : "scan",
                       "%s GROUP=%d FEW=%d MANY=%d", job->defines, KN_NVIDIA_SCAN_GROUP,
                       KN_NVIDIA_SCAN_FEW, KN_NVIDIA_SCAN_MANY);

@@ -43,11 +43,10 @@ static kn_status run_commands(kn_context *kn, kn_command *first)
     return first_failure;
 }
 
-static kn_status skip_commands(kn_context *kn, const kn_command *first, kn_status why)
+static void skip_commands(kn_context *kn, const kn_command *first, kn_status why)
 {
     for (const kn_command *command = first; command; command = command->next)
         if (command->ticket) kn_track_command(kn, command, (kn_events){0}, why, 0);
-    return why;
 }
 
 /* NVIDIA's card switches to GL and back, which costs as much as a second hand-over, if it waits for
@@ -88,17 +87,19 @@ static kn_status either(kn_status first, kn_status second)
 
 static kn_status hand_over_and_run(kn_context *kn)
 {
+    kn_problem problem;
     const parts cut = split_batch(kn->frame->first);
     kn_status status = run_commands(kn, cut.before);
-    kn_problem problem;
-    if (kn_start_hand_over(kn, &problem) != KN_OK) {
-        const kn_status why = kn_report(kn, "taking objects from GL", &problem);
-        return skip_commands(kn, cut.after, skip_commands(kn, cut.inside, why));
+    if (kn_start_hand_over(kn, &problem) == KN_OK) {
+        status = either(status, run_commands(kn, cut.inside));
+        if (kn_end_hand_over(kn, &problem) != KN_OK)
+            status = kn_report(kn, "giving objects back to GL", &problem);
+        status = either(status, run_commands(kn, cut.after));
+    } else {
+        status = kn_report(kn, "taking objects from GL", &problem);
+        skip_commands(kn, cut.inside, status);
+        skip_commands(kn, cut.after, status);
     }
-    status = either(status, run_commands(kn, cut.inside));
-    if (kn_end_hand_over(kn, &problem) != KN_OK)
-        status = kn_report(kn, "giving objects back to GL", &problem);
-    status = either(status, run_commands(kn, cut.after));
     kn_advance_timing(kn);
     if (KN_CL(&problem, clFlush, kn->queue)) return kn_report(kn, "submitting work", &problem);
     return status;
