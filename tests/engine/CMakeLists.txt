@@ -24,7 +24,7 @@ target_include_directories(test_engine_shaders PRIVATE ${PROJECT_SOURCE_DIR}/eng
 target_link_libraries(test_engine_shaders PRIVATE knead_common)
 
 knead_engine_test(panel)
-knead_engine_test(live_edit $<TARGET_FILE:knead>)
+knead_engine_test(live_edit $<TARGET_FILE:knead> $<TARGET_FILE:knead_test_layer>)
 target_link_libraries(test_engine_panel PRIVATE knead_panel)
 # There may be one display, with one mouse.
 set_tests_properties(engine.window engine.live_edit PROPERTIES RUN_SERIAL ON)

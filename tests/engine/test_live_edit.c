@@ -1,6 +1,8 @@
 /* A person's loop in the player's window: drag a slider, save, edit the file, break it, mend it. */
 #include "display.h"
 
+#include <layer/control.h>
+
 #include <signal.h>
 #include <unistd.h>
 
@@ -16,7 +18,7 @@
 /* The panel's colours: a slider's knob, and the box around errors. */
 enum { KNOB = 0xc9772f, ERROR_BOX = 0x3a1418 };
 
-static const char *player, *path;
+static const char *player, *layer, *path;
 static test_process process;
 static long window;
 static capture shot;
@@ -100,15 +102,20 @@ static void drag_the_slider_to_its_end(void)
 }
 
 /* If `strict`, a NaN ends the run. */
-static void start(const char *text, bool strict)
+static void start_in(const char *const *environment, const char *text, bool strict)
 {
     path = test_write(test_join(test_folder(), "live scène.cl"), text);
     const char *const plain[] = {player, "run", path, "--size", "640x600", "--patience", "3", NULL};
     const char *const checked[] = {player,       "run",      path,      "--size", "640x600",
                                    "--validate", "--frames", "1000000", NULL};
-    process = test_start(strict ? checked : plain, NULL);
+    process = test_start(strict ? checked : plain, environment);
     window = display_find_window();
     xdotool("windowfocus %ld", window);
+}
+
+static void start(const char *text, bool strict)
+{
+    start_in(NULL, text, strict);
 }
 
 static void quit_with_escape(void)
@@ -197,35 +204,20 @@ static void save_a_long_loop(void)
                                                  "#endif\n}\n");
 }
 
-static void it_survives_a_long_loop_alone(void **state)
+static void survive_a_fault_and_a_long_loop(const char *const *environment, const char *faulty,
+                                            const char *message)
 {
-    (void)state;
-    if (!test_device_is("NVIDIA"))
-        skip_because("the next test covers it on a CPU, where a wild write harms nothing else");
-    start(SCENE("0.2", "level, 0, 0"), false);
-    xdotool("windowsize %ld 704 660", window);
-    expect((view){0x330000, .panel = true});
-    usleep(600000);
-    save_a_long_loop();
-    follow_to_new_window("kernel 'spin' did not come back");
-    test_write(path, SCENE("0.2", "0, level, 0"));
-    expect((view){0x003300, .panel = true});
-}
-
-static void it_survives_a_wild_write_and_an_endless_loop(void **state)
-{
-    (void)state;
     if (test_device_is("rusticl")) skip_because("llvmpipe cuts every loop short");
-    test_allow_crashes();
-    start(SCENE("0.2", "level, 0, 0"), false);
+    start_in(environment, SCENE("0.2", "level, 0, 0"), false);
     expect((view){0x330000, .panel = true});
     xdotool("windowmove %ld 130 70 windowsize %ld 704 660", window, window);
     drag_the_slider_to_its_end();
     usleep(600000); /* the player notes its window's place four times a second */
 
-    test_write(path,
-               SCENE("0.2", "level, 0, 0") "kernel void wild(global int *a) { a[1L << 44] = 1; }");
-    follow_to_new_window("kernel 'wild'");
+    const uint64_t saved = kn_now();
+    test_write(path, faulty);
+    follow_to_new_window(message);
+    printf("from the save to the new window's error: %.1f s\n", (double)(kn_now() - saved) / 1e9);
 
     save_a_long_loop();
     follow_to_new_window("kernel 'spin' did not come back");
@@ -238,6 +230,27 @@ static void it_survives_a_wild_write_and_an_endless_loop(void **state)
     test_free_output(&where);
     xdotool("windowfocus %ld", window);
     quit_with_escape();
+}
+
+/* The test layer imitates the loss, so this one does a GPU no harm. */
+static void it_survives_a_lost_device_and_a_long_loop(void **state)
+{
+    (void)state;
+    char layers[4200];
+    snprintf(layers, sizeof layers, "OPENCL_LAYERS=%s", layer);
+    survive_a_fault_and_a_long_loop((const char *[]){layers, "KNEAD_TEST_LAYER=native", NULL},
+                                    SCENE("0.2", "level, 0, 0") "kernel void " LAYER_LOSING_KERNEL
+                                                                "(global int *a) { *a = 1; }",
+                                    "lost, most likely as kernel '" LAYER_LOSING_KERNEL "'");
+}
+
+static void it_survives_a_wild_write_and_a_long_loop(void **state)
+{
+    (void)state;
+    test_allow_crashes();
+    survive_a_fault_and_a_long_loop(
+        NULL, SCENE("0.2", "level, 0, 0") "kernel void wild(global int *a) { a[1L << 44] = 1; }",
+        "kernel 'wild'");
 }
 
 /* Green counts the frames, so it shows whether one was added. */
@@ -292,17 +305,18 @@ static int end_player(void **state)
 
 int main(int argc, char **argv)
 {
-    if (argc != 2) test_die("usage: %s PATH_TO_KNEAD", argv[0]);
+    if (argc != 3) test_die("usage: %s PATH_TO_KNEAD PATH_TO_TEST_LAYER", argv[0]);
     player = argv[1];
+    layer = argv[2];
     display_open();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(drag_save_edit_break_and_mend, end_player),
         cmocka_unit_test_teardown(a_window_that_starts_on_a_broken_file_waits, end_player),
         cmocka_unit_test_teardown(a_run_that_fails_prints_the_unsaved_sliders, end_player),
         cmocka_unit_test_teardown(a_paused_frame_is_repeated_after_each_change, end_player),
-        cmocka_unit_test_teardown(it_survives_a_long_loop_alone, end_player),
+        cmocka_unit_test_teardown(it_survives_a_lost_device_and_a_long_loop, end_player),
         /* Last, since a wild write can leave a GPU unable to draw for any process. */
-        cmocka_unit_test_teardown(it_survives_a_wild_write_and_an_endless_loop, end_player),
+        cmocka_unit_test_teardown(it_survives_a_wild_write_and_a_long_loop, end_player),
     };
     cmocka_set_test_filter(getenv("KNEAD_TEST_ONLY"));
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);

@@ -216,6 +216,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     if (!error)
         error = driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, size, group,
                                                PASS_EVENTS);
+    if (!error) note_launch(kernel);
     return enqueued(error, queue, event);
 }
 

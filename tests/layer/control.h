@@ -10,6 +10,9 @@
 
 #define LAYER_STALE_BYTE 0xCD /* what CL sees in an object acquired before GL had finished */
 
+/* Once a kernel of this name has been launched, the process's calls fail as on a lost device. */
+#define LAYER_LOSING_KERNEL "lose_the_device"
+
 /* Ways in which real drivers misbehave. Set them before the objects they affect are made. */
 typedef struct layer_faults {
     bool unlisted;       /* no cl_khr_gl_sharing, and trying it is a violation */

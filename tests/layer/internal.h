@@ -18,6 +18,9 @@ extern const cl_icd_dispatch *driver;
 
 /* ---- layer.c -------------------------------------------------------------------------------- */
 
+/* Loses the device if the kernel is LAYER_LOSING_KERNEL. */
+void note_launch(cl_kernel kernel);
+
 /* Counts a call, and returns the error that it is to fail with, or CL_SUCCESS. */
 cl_int injected(const char *function);
 

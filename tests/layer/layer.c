@@ -6,8 +6,18 @@
 layer_control knead_test_layer = {.watch_gl = simulate_external_gl};
 const cl_icd_dispatch *driver;
 
+static atomic_bool is_lost;
+
+void note_launch(cl_kernel kernel)
+{
+    char name[sizeof LAYER_LOSING_KERNEL] = "";
+    driver->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    if (strncmp(name, LAYER_LOSING_KERNEL, sizeof name) == 0) is_lost = true;
+}
+
 cl_int injected(const char *function)
 {
+    if (is_lost) return CL_INVALID_COMMAND_QUEUE;
     if (++knead_test_layer.calls != knead_test_layer.fail_at) return CL_SUCCESS;
     knead_test_layer.failed_function = function;
     const cl_int code = knead_test_layer.fail_code;
