@@ -144,7 +144,7 @@ bool play(const options *given, session *shared)
     self.given = given;
     self.session = shared;
     self.host = (host){.given = given, .session = shared, .hot_reload = true};
-    catch_signals();
+    catch_signals(given->patience <= 0);
     bool ok = start(&self);
     if (ok) {
         remember_drafts(&self);

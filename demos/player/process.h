@@ -47,8 +47,9 @@ process_end finish_filter(filter *self, char *said, size_t capacity);
 /* Call it first. Messages are then shown as UTF-8, and a failed write does not end the program. */
 void prepare_process(void);
 
-/* From this call on, a request to stop, such as Ctrl+C, only makes `interrupted` true. */
-void catch_signals(void);
+/* From this call on, a request to stop, such as Ctrl+C, only makes `interrupted` true. If no
+ * supervisor watches this process, a later request ends it at once. */
+void catch_signals(bool is_alone);
 bool interrupted(void);
 
 /* The program's own file, to be freed with g_free; NULL if it is unknown. */

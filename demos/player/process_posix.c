@@ -13,6 +13,7 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #ifdef __APPLE__
@@ -216,9 +217,19 @@ static void note_signal(int number)
     signalled = true;
 }
 
-void catch_signals(void)
+/* `timeout` sends its signal twice, so one that follows at once does not count. */
+static void note_signal_or_exit(int number)
 {
-    const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    static _Atomic time_t first;
+    if (!signalled) first = time(NULL);
+    if (time(NULL) > first + 1) _Exit(EXIT_FAILURE);
+    note_signal(number);
+}
+
+void catch_signals(bool is_alone)
+{
+    const struct sigaction action = {.sa_handler = is_alone ? note_signal_or_exit : note_signal,
+                                     .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     struct sigaction hang_up; /* nohup has it ignored */

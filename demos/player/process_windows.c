@@ -186,9 +186,15 @@ static BOOL WINAPI note_signal(DWORD kind)
     return TRUE;
 }
 
-void catch_signals(void)
+static BOOL WINAPI note_signal_or_exit(DWORD kind)
 {
-    SetConsoleCtrlHandler(note_signal, TRUE);
+    if (signalled) TerminateProcess(GetCurrentProcess(), EXIT_FAILURE);
+    return note_signal(kind);
+}
+
+void catch_signals(bool is_alone)
+{
+    SetConsoleCtrlHandler(is_alone ? note_signal_or_exit : note_signal, TRUE);
 }
 
 bool interrupted(void)

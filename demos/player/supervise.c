@@ -35,9 +35,11 @@ static verdict watch_worker(session *shared, double patience, process_end *end)
 }
 
 /* A stray write may damage memory that only later code trips over. */
-static void describe_crash(const session *shared, const char *cause, kn_error *fault)
+static void describe_crash(const session *shared, const char *cause, bool validates,
+                           kn_error *fault)
 {
-    static const char advice[] = "--validate names a buffer that is overrun";
+    const char *advice = validates ? "look for a read outside a buffer, or a write far outside one"
+                                   : "--validate names a buffer that is overrun";
     if (shared->is_in_kernel)
         demo_fail(fault, "%s: kernel %s crashed (%s); %s", shared->demo.name, shared->running,
                   cause, advice);
@@ -49,7 +51,7 @@ static void describe_crash(const session *shared, const char *cause, kn_error *f
 }
 
 /* Returns false if the worker ended of its own accord, and so has said all that there is to say. */
-static bool describe_fault(session *shared, verdict how, process_end end, double patience)
+static bool describe_fault(session *shared, verdict how, process_end end, const options *given)
 {
     kn_error *fault = &shared->fault;
     const char *name = shared->demo.name;
@@ -57,7 +59,7 @@ static bool describe_fault(session *shared, verdict how, process_end end, double
         demo_fail(fault,
                   "%s: kernel %s did not come back within %g s, and was stopped; if it is only "
                   "slow, raise --patience",
-                  name, shared->running, patience);
+                  name, shared->running, given->patience);
     else if (how == TOO_SLOW_TO_STOP && shared->is_in_kernel)
         demo_fail(fault, "%s: stopped while kernel %s was running", name, shared->running);
     else if (how == TOO_SLOW_TO_STOP)
@@ -68,7 +70,8 @@ static bool describe_fault(session *shared, verdict how, process_end end, double
         demo_fail(fault, "%s: the device was lost, most likely as kernel %s went out of bounds",
                   name, shared->running);
     else if (end.cause || (shared->phase != FINISHED && shared->is_in_kernel))
-        describe_crash(shared, end.cause ? end.cause : "it ended the process", fault);
+        describe_crash(shared, end.cause ? end.cause : "it ended the process", given->validate,
+                       fault);
     else
         return false;
     return true;
@@ -91,13 +94,13 @@ static void remove_draft(const char *path)
 
 int supervise(const options *given, char *const *argv)
 {
-    catch_signals();
+    catch_signals(false);
     for (session *shared = share_with_workers(sizeof *shared); shared && start_worker(argv);) {
         process_end end = {0};
         const verdict how = watch_worker(shared, given->patience, &end);
         if (how != ENDED) kill_worker();
         end_strings(shared);
-        if (!describe_fault(shared, how, end, given->patience)) return end.code;
+        if (!describe_fault(shared, how, end, given)) return end.code;
         report("%s", shared->fault.text);
         for (size_t i = 0; i < 2; i++) remove_draft(shared->drafts[i]);
 

@@ -84,7 +84,7 @@ bool tune(const options *given)
     const char *name = given->operands.items[0];
     if (!find_demo_type(name, &error) || !(self.engine = open_hidden_engine(given, &error)))
         return report("%s", error.text);
-    catch_signals();
+    catch_signals(true);
 
     const kn_input *input = kn_poll_input(self.engine);
     instance *demo = open_instance(&self, name, &given->demo, NULL, input, &error);

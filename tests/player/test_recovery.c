@@ -99,6 +99,20 @@ static void a_signal_ends_a_hang_and_leaves_no_process(void **state)
     }
 }
 
+static void with_no_patience_a_second_signal_ends_a_hang(void **state)
+{
+    (void)state;
+    const char *scene = scene_of(GOOD("1")), *trace = test_join(test_folder(), "trace.json");
+    const test_process player =
+        start_scene(scene, WORDS("--trace", trace, "--patience", "0"), NULL);
+    await_frame(trace);
+    save_file(scene, AFTER("0", ENDLESS));
+    await_message(player, "has not come back", 1);
+    kill(player.id, SIGTERM);
+    sleep(3);
+    assert_int_equal(stop_player(player, SIGTERM).code, 1);
+}
+
 static void validate_names_an_overrun_on_either_side(void **state)
 {
     (void)state;
@@ -113,6 +127,9 @@ static void validate_names_an_overrun_on_either_side(void **state)
                     "@size count + 2 would fit");
     assert_one_line(run_scene(OVERRUN("", "v[-300000] = 1"), "--frames", "1", "--validate"), 1,
                     "before the start of buffer 'v'", "element -300000");
+    assert_one_line(
+        run_scene(OVERRUN("", "*position = v[1L << 44]"), "--frames", "1", "--validate"), 1,
+        "kernel 'k' crashed", "a read outside a buffer");
 }
 
 int main(void)
@@ -128,6 +145,7 @@ int main(void)
         cmocka_unit_test(it_comes_back_and_waits_for_a_save),
         cmocka_unit_test(a_run_that_ends_while_it_waits_keeps_old_files),
         cmocka_unit_test(a_signal_ends_a_hang_and_leaves_no_process),
+        cmocka_unit_test(with_no_patience_a_second_signal_ends_a_hang),
         cmocka_unit_test(validate_names_an_overrun_on_either_side),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

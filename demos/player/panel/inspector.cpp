@@ -75,7 +75,7 @@ void draw_choices(inspector *self, kn_context *kn)
 
 void draw_summary(inspector *self, kn_context *kn, const panel_buffer &buffer)
 {
-    ImGui::TextDisabled("%zu elements of %s", buffer.elements, buffer.type);
+    ImGui::TextDisabled("%s: %zu rows of %zu", buffer.type, buffer.elements, buffer.columns);
     if (buffer.elements * buffer.columns <= largest_live_summary || ImGui::Button("Count again") ||
         self->summarised.id != buffer.handle.id)
         panel_inspect(kn, &buffer, &self->summary);

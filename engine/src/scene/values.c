@@ -24,9 +24,10 @@ static bool refuse_name(scene_planner *planner, const kn_arg_info *arg, const ch
     if (meant && strcmp(meant, rest) != 0)
         return kn_plan_fail(planner, arg->place, "'%s' has no value; did you mean '%.*s%s'?", name,
                             (int)(rest - name), name, meant);
-    return kn_plan_fail(planner, arg->place,
-                        "'%s' has no value: add // @param VALUE after it, or use --set %s=VALUE",
-                        name, arg->name);
+    return kn_plan_fail(
+        planner, arg->place,
+        "'%s' has no value: add // @param VALUE after it, or run it with --set %s=VALUE", name,
+        arg->name);
 }
 
 /* With no prefix, a count and a resolution are the launch's. */
