@@ -16,6 +16,12 @@ static const struct {
                 {COLUMNS, ROWS},
                 .brightness = 1};
 
+/* On Intel's CPU runtime native_recip(1) is not 1, which would move stars at a pixel's edge. */
+static const char source[] = "#undef native_recip\n"
+                             "#define native_recip(x) (1 / (x))\n"
+                             "#define SPLAT\n"
+                             "#include \"" KNEAD_SOURCE_DIR "/kernels/demos/galaxy.cl\"\n";
+
 static uint64_t before[STARS][2], after[STARS][2], canvas[PIXELS];
 static uint32_t stars_in[PIXELS];
 
@@ -31,9 +37,7 @@ static double unpacked(uint64_t bits, int axis, double range)
 
 static void run_frame(const char *name, size_t work_items, float dt)
 {
-    const kn_program program =
-        load((kn_program_desc){.path = KNEAD_SOURCE_DIR "/kernels/demos/galaxy.cl",
-                               .defines = (const char *[]){"SPLAT", NULL}});
+    const kn_program program = load((kn_program_desc){.source = source});
     const kn_kernel form = kernel_of(program, "form"), orbit = kernel_of(program, name);
     const kn_buffer stars = make_buffer((kn_buffer_desc){.size = sizeof before});
     const kn_buffer sums = make_buffer((kn_buffer_desc){.size = sizeof canvas});
