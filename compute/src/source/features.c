@@ -14,11 +14,6 @@ static bool ends_with(kn_token token, kn_token ending)
            memcmp(token.text + token.size - ending.size, ending.text, ending.size) == 0;
 }
 
-static bool is_paste(kn_token token)
-{
-    return token.kind == KN_TOKEN_MARK && strncmp(token.text, "##", 2) == 0;
-}
-
 static uint32_t features_of_word(kn_token word)
 {
     static const char *const of_size[] = {"get_global_size", "get_global_offset",
@@ -102,7 +97,7 @@ static bool is_fixed_ending(const kn_outline *outline, const kn_symbol *macro, s
     const kn_lexeme *lexemes = outline->lexemes.items;
     const kn_token token = lexemes[index].token;
     if (index >= macro->end || token.kind == KN_TOKEN_MARK || starts_with(token, "__VA_") ||
-        is_paste(lexemes[kn_lexeme_after(outline, index)].token))
+        kn_is_paste(lexemes[kn_lexeme_after(outline, index)].token))
         return false;
     for (size_t i = macro->body; i < macro->end && !kn_token_is(lexemes[i].token, ")"); i++)
         if (kn_same_token(lexemes[i].token, token)) return false;
@@ -157,7 +152,7 @@ uint32_t kn_features_of(kn_arena *arena, const kn_outline *outline, const char *
         const kn_symbol *symbol = s.to_read[--s.to_read_count];
         for (size_t i = symbol->first + 1; i < symbol->end; i++) {
             const kn_token token = lexemes[i].token;
-            if (is_paste(token)) features |= follow_paste(&s, outline, symbol, i);
+            if (kn_is_paste(token)) features |= follow_paste(&s, outline, symbol, i);
             if (token.kind != KN_TOKEN_WORD) continue;
             features |= features_of_word(token);
             reach(&s, token);

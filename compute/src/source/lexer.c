@@ -124,6 +124,11 @@ bool kn_continues_condition(kn_token name)
 }
 
 /* The last two are macros of the compiler's. */
+bool kn_is_paste(kn_token token)
+{
+    return token.kind == KN_TOKEN_MARK && strncmp(token.text, "##", 2) == 0;
+}
+
 bool kn_is_kernel_keyword(kn_token token)
 {
     return kn_token_is(token, "kernel") || kn_token_is(token, "__kernel") ||

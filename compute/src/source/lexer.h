@@ -43,6 +43,9 @@ kn_token kn_next_code(kn_lexer *lexer);
 bool kn_opens_condition(kn_token name);
 bool kn_continues_condition(kn_token name);
 
+/* Whether it is the first half of a ##, since a mark is one character. */
+bool kn_is_paste(kn_token token);
+
 bool kn_is_kernel_keyword(kn_token token);
 bool kn_token_is(kn_token token, const char *text);
 bool kn_same_token(kn_token a, kn_token b);

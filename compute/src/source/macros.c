@@ -240,11 +240,9 @@ static argument *argument_named(const call *c, kn_token name)
     return NULL;
 }
 
-/* The lexer's marks are one character each. */
 static bool is_paste(const kn_expander *x, const kn_macro *macro, size_t index)
 {
-    return index + 1 < macro->body.count &&
-           strncmp(token_at(x, macro->body.items[index]).text, "##", 2) == 0;
+    return index + 1 < macro->body.count && kn_is_paste(token_at(x, macro->body.items[index]));
 }
 
 static void add_result(kn_expander *x, call *c, kn_expanded item, bool pasted)
